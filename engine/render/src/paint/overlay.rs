@@ -1,0 +1,89 @@
+//! The centre lines of ducts and the dots of markers, which never get too small to see.
+
+use glam::{Vec2, Vec3, Vec3A};
+
+use super::ink::Walk;
+use super::{Canvas, colour};
+use crate::raster::{LANES, Lens, Tile, Window};
+use crate::scene::Scene;
+
+struct Mark {
+    window: Window,
+    colour: Vec3,
+    figure: Figure,
+}
+
+enum Figure {
+    Line([Vec3A; 2]),
+    Dot { centre: Vec2, radius: f32 },
+}
+
+/// Those of one view, from far to near.
+#[derive(Default)]
+pub struct Marks {
+    marks: Vec<Mark>,
+    /// Of a line, in pixels.
+    width: f32,
+}
+
+impl Marks {
+    /// A marker's radius in metres, and its least and greatest in widths of a line.
+    const MARKER: (f32, f32, f32) = (0.12, 3.5, 11.0);
+
+    pub fn new(scene: &Scene, lens: &Lens, width: f32, focal: f32) -> Self {
+        let mut marks = Vec::new();
+        for item in scene.items() {
+            let colour = colour(&item.colour);
+            let ends = |from: usize| [item.points[from], item.points[(from + 1).min(item.points.len() - 1)]];
+            for from in 0..(item.points.len() - 1).max(1) {
+                let Some([from, to]) = lens.clip_line(ends(from).map(|end| lens.apply(end))) else { continue };
+                let (metres, least, most) = Self::MARKER;
+                let (figure, reach) = if item.points.len() == 1 {
+                    let radius = (metres * focal * from.z).clamp(least * width, most * width);
+                    (Figure::Dot { centre: from.truncate(), radius }, radius)
+                } else if from.truncate().distance(to.truncate()) < 1.5 {
+                    (Figure::Dot { centre: from.truncate(), radius: width }, width)
+                } else {
+                    (Figure::Line([from, to]), width)
+                };
+                let window = Window::round([from, to, to]).grown(reach + 1.0);
+                if window.max.cmpge(Vec2::ZERO).all() && window.min.cmple(lens.size).all() {
+                    marks.push(Mark { window, colour, figure });
+                }
+            }
+        }
+        marks.sort_by(|a, b| a.window.nearness.total_cmp(&b.window.nearness));
+        Self { marks, width }
+    }
+
+    pub fn paint(&self, tile: &Tile, canvas: &mut Canvas) {
+        for mark in &self.marks {
+            let Some([min, max]) = tile.overlap(&mark.window) else { continue };
+            match mark.figure {
+                Figure::Line([from, to]) => {
+                    let Some(mut walk) = Walk::new(tile, from, to, self.width) else { continue };
+                    while let Some(step) = walk.next() {
+                        walk.spread(step, |x, y, share| dab(canvas, x, y, mark.colour * 0.9, share * 0.8));
+                    }
+                }
+                Figure::Dot { centre, radius } => {
+                    let rim = if radius > self.width { 0.28 * radius } else { -1.0 };
+                    for y in min.y as usize..=max.y as usize {
+                        for x in min.x as usize..=max.x as usize {
+                            let inside =
+                                radius + 0.5 - centre.distance(tile.corner + Vec2::new(x as f32, y as f32) + 0.5);
+                            let colour = Vec3::ONE.lerp(mark.colour, (inside - rim).clamp(0.0, 1.0));
+                            dab(canvas, x, y, colour, inside.clamp(0.0, 1.0));
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn dab(canvas: &mut Canvas, x: usize, y: usize, colour: Vec3, share: f32) {
+    for (channel, wanted) in canvas[y][x / LANES].0.iter_mut().zip(colour.extend(0.0).to_array()) {
+        channel.0[x % LANES] += (wanted - channel.0[x % LANES]) * share;
+    }
+}

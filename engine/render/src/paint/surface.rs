@@ -1,0 +1,220 @@
+//! The colour of the faces in a tile. A face is coloured once a pixel and counts for as many
+//! samples as it has there.
+
+use glam::Vec3;
+use multiversion::multiversion;
+
+use super::light::{HORIZON, sky};
+use super::pattern::Courses;
+use super::{Canvas, Light, Tint, colour};
+use crate::raster::{Affine, Facet, LANES, Lanes, SAMPLES, Tile, each};
+use crate::scene::Piece;
+
+/// Where a facet shows in a block.
+#[derive(Clone, Copy)]
+struct Patch {
+    facet: usize,
+    /// The share of each pixel.
+    cover: Lanes,
+    /// The middle of its samples in each pixel, which is sure to lie on it.
+    x: Lanes,
+    y: Lanes,
+}
+
+/// The facets of a block, one by one.
+struct Patches {
+    /// Infinite where done.
+    facets: [Lanes; SAMPLES],
+    x: Lanes,
+    y: f32,
+}
+
+impl Patches {
+    #[inline(always)]
+    fn of(tile: &Tile, block: usize, row: usize) -> Self {
+        let x = Lanes::RAMP + (tile.corner.x + (block * LANES) as f32);
+        Self { facets: tile.blocks[row][block].facets, x, y: tile.corner.y + row as f32 }
+    }
+
+    /// The patch that fills the block, if one does.
+    #[inline(always)]
+    fn whole(&self) -> Option<Patch> {
+        let [a, b, c, d] = self.facets;
+        let first = a.0[0];
+        match (a.equals(first) & b.equals(first) & c.equals(first) & d.equals(first)).all() {
+            true => Some(Patch {
+                facet: first as u32 as usize,
+                cover: 1.0.into(),
+                x: self.x + 0.5,
+                y: (self.y + 0.5).into(),
+            }),
+            false => None,
+        }
+    }
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Patch> {
+        let [a, b, c, d] = self.facets;
+        let facet = a.min(b).min(c.min(d)).least();
+        if facet == f32::INFINITY {
+            return None;
+        }
+        let [mut count, mut across, mut down] = [Lanes::ZERO; 3];
+        for sample in 0..SAMPLES {
+            let is_here = self.facets[sample].equals(facet);
+            let here = is_here.pick(1.0, 0.0);
+            (count, across, down) =
+                (count + here, across + here * Tile::STAGGERED[sample], down + here * Tile::DOWN[sample]);
+            self.facets[sample] = is_here.pick(f32::INFINITY, self.facets[sample]);
+        }
+        let share = 1.0 / count.max(1.0);
+        let (x, y) = (self.x + across * share, self.y + down * share);
+        Some(Patch { facet: facet as u32 as usize, cover: count / SAMPLES as f32, x, y })
+    }
+}
+
+/// What is the same all over a solid face.
+#[derive(Clone, Copy)]
+struct Finish {
+    shade: Vec3,
+    sunlit: Vec3,
+    /// In the shadow map, if it faces the sun.
+    slope: Option<Affine>,
+    courses: Option<Courses>,
+    is_ground: bool,
+}
+
+impl Finish {
+    #[inline(never)]
+    fn new(facet: &Facet, piece: &Piece, light: &Light) -> Self {
+        let [shade, sunlit] = light.on(colour(&piece.material.colour), facet.normal);
+        let sunny = facet.normal.dot(light.sun);
+        Self {
+            shade,
+            // Light that only grazes a face is too steep for the shadow map to follow.
+            sunlit: shade.lerp(sunlit, (sunny / 0.12).clamp(0.0, 1.0)),
+            slope: (sunny > 0.02).then(|| light.shadows.slope(facet.normal)),
+            courses: Courses::new(piece.material.pattern, facet, light.lens),
+            is_ground: piece.rank == 0,
+        }
+    }
+
+    #[inline(always)]
+    fn tint(&self, facet: &Facet, Patch { x, y, cover, .. }: Patch, light: &Light) -> Tint {
+        let nearness = facet.nearness.over(x, y).clamp(1e-6, 1e2);
+        let depth = 1.0 / nearness;
+        let mut tint = Tint::flat(self.shade);
+        tint.0[3] = 1.0.into();
+        if let Some(slope) = self.slope {
+            let sun = light.shadows.light(light.in_shadow_map(x, y, depth), slope, cover.above(0.0));
+            let mut sunlit = Tint::flat(self.sunlit);
+            sunlit.0[3] = 0.6.into();
+            tint = tint.mix(sunlit, sun);
+        }
+        let (length, ray) = light.ray(x, y);
+        if self.is_ground {
+            return tint.mix(Tint::flat(HORIZON), light.haze(ray, depth));
+        }
+        // A face is a little brighter where it is seen square on, which keeps large ones from looking flat.
+        let square_on = (nearness * -facet.distance / length).min(1.0);
+        let falloff = 0.02 + 0.06 * light.indoors;
+        let tone = (1.0 - falloff * 0.7) + square_on * falloff;
+        match &self.courses {
+            Some(courses) => tint.dimmed(tone * courses.tone(x, y, depth)),
+            None => tint.dimmed(tone),
+        }
+    }
+}
+
+#[inline(always)]
+fn solid(tile: &Tile, finishes: &mut [Option<Finish>], patch: Patch, light: &Light) -> Tint {
+    let (facet, Some(piece)) = &tile.facets[patch.facet] else {
+        let (length, ray) = light.ray(patch.x, patch.y);
+        return sky(ray[2] / length);
+    };
+    finishes[patch.facet].get_or_insert_with(|| Finish::new(facet, piece, light)).tint(facet, patch, light)
+}
+
+/// Covers the canvas with the tile's faces and the sky.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn paint_solids(tile: &Tile, light: &Light, canvas: &mut Canvas) {
+    let mut finishes = vec![None; tile.facets.len()];
+    for (row, line) in canvas.iter_mut().enumerate().take(tile.extent.y - Tile::APRON).skip(Tile::APRON) {
+        for (block, pixels) in line[..tile.extent.x].iter_mut().enumerate() {
+            let mut patches = Patches::of(tile, block, row);
+            if let Some(patch) = patches.whole() {
+                *pixels = solid(tile, &mut finishes, patch, light);
+                continue;
+            }
+            *pixels = Tint::default();
+            while let Some(patch) = patches.next() {
+                let tint = solid(tile, &mut finishes, patch, light);
+                *pixels = Tint(each!(i => pixels.0[i] + tint.0[i] * patch.cover; 0 1 2 3));
+            }
+        }
+    }
+}
+
+/// Lays the nearest pane over the canvas. The tile's facets from `first` on are glass.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn paint_glass(tile: &Tile, first: usize, light: &Light, canvas: &mut Canvas) {
+    for (row, line) in canvas.iter_mut().enumerate().take(tile.extent.y - Tile::APRON).skip(Tile::APRON) {
+        for (block, pixels) in line[..tile.extent.x].iter_mut().enumerate() {
+            let mut patches = Patches::of(tile, block, row);
+            let [a, b, c, d] = patches.facets;
+            if !a.max(b).max(c.max(d)).at_least(first as f32).any() {
+                continue;
+            }
+            patches.facets =
+                each!(i => patches.facets[i].below(first as f32).pick(f32::INFINITY, patches.facets[i]); 0 1 2 3);
+            let behind = *pixels;
+            while let Some(patch) = patches.next() {
+                let (facet, Some(piece)) = &tile.facets[patch.facet] else { continue };
+                let tint = through_glass(behind, facet, piece, patch, light);
+                *pixels = Tint(each!(i => pixels.0[i] + (tint.0[i] - behind.0[i]) * patch.cover; 0 1 2 3));
+            }
+        }
+    }
+}
+
+/// From outside, a pane darkens the room behind it and mirrors the sky. From inside it is nearly clear.
+#[inline(always)]
+fn through_glass(behind: Tint, facet: &Facet, piece: &Piece, patch: Patch, light: &Light) -> Tint {
+    let (own, opacity) = (colour(&piece.material.colour), f32::from(piece.material.colour[3]) / 255.0);
+    let outdoors = 1.0 - light.indoors;
+    let (length, ray) = light.ray(patch.x, patch.y);
+    let square_on = (facet.nearness.over(patch.x, patch.y) * -facet.distance / length).clamp(0.0, 1.0);
+    let glancing = (1.0 - square_on) * (1.0 - square_on) * (1.0 - square_on);
+    let rise = ray[2] / length + square_on * (2.0 * facet.normal.z);
+    let mirrored = sky(rise * 0.6 + 0.3);
+    let clear = Vec3::ONE.lerp(own, 0.2 + 0.3 * outdoors) * (1.0 - 0.36 * outdoors);
+    let body = own * (0.92 - 0.3 * outdoors);
+    let veil = opacity * (0.25 + 0.75 * outdoors.max(opacity));
+    let (clear, body) = (clear * (1.0 - veil), body * veil);
+    let [red, green, blue, open] = behind.0;
+    let seen = Tint([red * clear.x + body.x, green * clear.y + body.y, blue * clear.z + body.z, open * (1.0 - veil)]);
+    seen.mix(mirrored, (0.14 + glancing * 0.55) * (0.2 + 0.8 * outdoors))
+}
+
+/// Lays the tile's faces over the canvas whatever is in front of them, fainter where something is.
+/// `solids` is the nearness of what the canvas shows.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn paint_overlay(tile: &Tile, solids: &[[Lanes; Tile::BLOCKS]], canvas: &mut Canvas) {
+    for (row, line) in canvas.iter_mut().enumerate().take(tile.extent.y - Tile::APRON).skip(Tile::APRON) {
+        for (block, pixels) in line[..tile.extent.x].iter_mut().enumerate() {
+            let mut patches = Patches::of(tile, block, row);
+            if matches!(patches.whole(), Some(Patch { facet: 0, .. })) {
+                continue;
+            }
+            let behind = *pixels;
+            while let Some(patch) = patches.next() {
+                let (facet, Some(piece)) = &tile.facets[patch.facet] else { continue };
+                let tone = 0.88 + facet.normal.dot(Vec3::new(0.05, -0.1, 0.16));
+                let tint = Tint::flat(colour(&piece.material.colour) * tone + 0.08);
+                let is_hidden = solids[row][block].above(facet.nearness.over(patch.x, patch.y) * 1.002);
+                let share = is_hidden.pick(0.42, 0.92) * patch.cover;
+                *pixels = Tint(each!(i => pixels.0[i] + (tint.0[i] - behind.0[i]) * share; 0 1 2 3));
+            }
+        }
+    }
+}

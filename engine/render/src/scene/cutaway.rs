@@ -1,0 +1,59 @@
+//! A building with everything above one level taken off.
+
+use std::sync::Arc;
+
+use modeller_geometry::{DVec3, Mesh, Solid, Triangle};
+use modeller_model::{Building, Element, Kind, Material, Part, Pattern, Storey};
+use rayon::prelude::*;
+
+use super::ground::sheet;
+use super::{Ground, Scene};
+
+impl Scene {
+    /// The scene under the level `z`, with the cuts capped. The storey's own services stay whole.
+    pub fn cut_away(building: &Building, storey: &Storey, z: f64) -> Self {
+        let cap = Arc::new(Material { name: "cut".into(), colour: [58, 60, 66, 255], pattern: Pattern::Plain });
+        let remains = |element: &Arc<Element>| match element.kind {
+            kind if kind.is_overlay() => (element.storey == storey.id).then(|| element.clone()),
+            _ if element.bounds.max.z <= z => Some(element.clone()),
+            Kind::Planting => (element.bounds.min.z < z && storey.elevation >= 0.0).then(|| element.clone()),
+            _ if element.bounds.min.z >= z => None,
+            _ => Some(Arc::new(cut(element, z, &cap))),
+        };
+        let storeys = building.storeys.iter().map(|whole| {
+            let elements: Vec<_> = whole.elements.par_iter().filter_map(remains).collect();
+            Storey { elements: elements.into(), ..whole.clone() }
+        });
+        let (project, site) = (building.project.clone(), building.site.clone());
+        let left = Building { storeys: storeys.collect(), project, site, ..Building::default() };
+        Self { ground: Ground::new(building, storey.elevation - Ground::STEP), ..Self::new(&left) }
+    }
+}
+
+fn cut(element: &Element, z: f64, cap: &Arc<Material>) -> Element {
+    let is_fabric = matches!(element.kind, Kind::Wall | Kind::Column | Kind::Slab | Kind::Roof | Kind::Beam);
+    let mut parts = Vec::new();
+    for part in element.parts.iter().filter(|part| part.solid.bounds().min.z < z) {
+        let under = Mesh::welded(part.solid.triangles().flat_map(|triangle| under(triangle, z)));
+        parts.push(Part { solid: Solid::from_mesh(under), ..part.clone() });
+        let material = if is_fabric && !part.material.is_transparent() { cap } else { &part.material };
+        parts.push(Part { solid: sheet(&part.solid.slice(z), z), material: material.clone(), role: part.role });
+    }
+    let mut bounds = element.bounds;
+    bounds.max.z = z;
+    Element { parts, bounds, ..element.clone() }
+}
+
+/// What is left of a triangle under the level `z`.
+fn under(triangle: Triangle, z: f64) -> Vec<Triangle> {
+    let mut ring: Vec<DVec3> = Vec::with_capacity(4);
+    for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (triangle[from], triangle[to])) {
+        if from.z <= z {
+            ring.push(from);
+        }
+        if (from.z <= z) != (to.z <= z) {
+            ring.push(from.lerp(to, (z - from.z) / (to.z - from.z)));
+        }
+    }
+    (2..ring.len()).map(|last| [ring[0], ring[last - 1], ring[last]]).collect()
+}

@@ -1,0 +1,177 @@
+//! What there is to see: the same for the CPU renderer, the window and the film judge.
+
+mod cutaway;
+mod door;
+mod form;
+mod ground;
+mod merged;
+mod overlay;
+
+use std::sync::Arc;
+
+use modeller_geometry::{Aabb, DVec3, Degrees, Shape};
+use modeller_model::{Building, Element, Id, Kind, Material, Part, Storey};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+pub use door::{Leaf, Placement};
+pub(crate) use form::{Crease, Form};
+pub use ground::Ground;
+pub use merged::{Merged, MergedEdge, Vertex};
+pub use overlay::Item;
+
+/// A building ready to be looked at. Making one is cheap: a shape is cut into triangles when it is
+/// first drawn, once for all its copies.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// One for each storey, in the building's order.
+    pub chunks: Vec<Arc<Chunk>>,
+    pub ground: Ground,
+    /// A unit vector towards the sun.
+    pub sun: DVec3,
+    /// Of every piece, paving and planting included and the ground not.
+    pub bounds: Aabb,
+    /// Of the building itself.
+    pub built_bounds: Aabb,
+}
+
+/// What one storey shows.
+#[derive(Debug)]
+pub struct Chunk {
+    pub storey: Id,
+    /// What the `element` of a piece, leaf or item counts into.
+    pub elements: Arc<[Arc<Element>]>,
+    pub pieces: Vec<Piece>,
+    pub leaves: Vec<Leaf>,
+    pub items: Vec<Item>,
+    pub bounds: Aabb,
+}
+
+/// One shape in one material at one place.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub(crate) form: Arc<Form>,
+    /// With any door shut.
+    pub bounds: Aabb,
+    /// A duct's or pipe's has the colour of its system.
+    pub material: Arc<Material>,
+    pub layer: Layer,
+    pub element: u32,
+    /// Which of the chunk's leaves it moves with.
+    pub leaf: Option<u32>,
+    /// Where two faces lie in one plane, the higher rank shows.
+    pub rank: u8,
+    /// Whether it is fabric that runs on into its neighbours, with no line where two lie flush.
+    pub(crate) seamless: bool,
+}
+
+/// How a piece is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layer {
+    Solid,
+    /// See-through, and casts no shadow.
+    Glass,
+    /// Over everything else.
+    Overlay,
+}
+
+impl Scene {
+    /// Degrees clockwise from true north, and above the horizon: a spring afternoon's first hour.
+    const SUN: [f64; 2] = [203.0, 42.0];
+
+    pub fn new(building: &Building) -> Self {
+        Self::reusing(building, &[])
+    }
+
+    /// The scene of an edited building. A storey that the edit left alone keeps its chunk's `Arc`.
+    pub fn updated(&self, building: &Building) -> Self {
+        Self::reusing(building, &self.chunks)
+    }
+
+    fn reusing(building: &Building, earlier: &[Arc<Chunk>]) -> Self {
+        let earlier: FxHashMap<&Id, &Arc<Chunk>> = earlier.iter().map(|chunk| (&chunk.storey, chunk)).collect();
+        let kept = |storey: &Storey| earlier.get(&storey.id).filter(|old| Arc::ptr_eq(&old.elements, &storey.elements));
+        let changed = building.storeys.iter().filter(|storey| kept(storey).is_none());
+        let forms = Forms::of(changed.flat_map(|storey| storey.elements.iter()));
+        let chunk = |storey| kept(storey).map_or_else(|| Arc::new(Chunk::new(storey, &forms)), |&old| old.clone());
+        let chunks: Vec<Arc<Chunk>> = building.storeys.par_iter().map(chunk).collect();
+        let [bearing, height] = Self::SUN;
+        let climb = Degrees(height).direction();
+        Self {
+            bounds: Aabb::around(chunks.iter().map(|chunk| chunk.bounds)),
+            built_bounds: building.built_bounds(),
+            chunks,
+            ground: Ground::new(building, f64::INFINITY),
+            sun: (Degrees(bearing + building.project.north.0).bearing() * climb.x).extend(climb.y),
+        }
+    }
+
+    /// Every straight piece of duct or pipe and every marker.
+    pub fn items(&self) -> impl Iterator<Item = &Item> + Clone {
+        self.chunks.iter().flat_map(|chunk| &chunk.items)
+    }
+}
+
+/// One form for each distinct shape, by the shape's address.
+struct Forms(FxHashMap<usize, Arc<Form>>);
+
+impl Forms {
+    fn of<'a>(elements: impl Iterator<Item = &'a Arc<Element>>) -> Self {
+        let mut forms = FxHashMap::default();
+        for shape in elements.flat_map(|element| element.solids()).map(|solid| solid.shape()) {
+            forms.entry(Arc::as_ptr(shape).addr()).or_insert_with(|| Arc::new(Form::new(shape.clone())));
+        }
+        Self(forms)
+    }
+
+    fn get(&self, shape: &Arc<Shape>) -> Arc<Form> {
+        self.0[&Arc::as_ptr(shape).addr()].clone()
+    }
+}
+
+impl Chunk {
+    fn new(storey: &Storey, forms: &Forms) -> Self {
+        let (mut pieces, mut leaves, mut items) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, element) in (0..).zip(storey.elements.iter()) {
+            if matches!(element.kind, Kind::Room | Kind::Opening) {
+                continue;
+            }
+            let tint = element.kind.is_overlay().then(|| overlay::material(element));
+            items.extend(Item::all_of(element, index));
+            let hung = door::hang(element, index, &mut leaves);
+            for (number, part) in element.parts.iter().enumerate().filter(|(_, part)| !part.solid.is_empty()) {
+                let mut piece = Piece::new(forms.get(part.solid.shape()), part, element.kind, index);
+                piece.leaf = hung.get(number).copied().flatten();
+                if let Some(tint) = &tint {
+                    (piece.material, piece.layer) = (tint.clone(), Layer::Overlay);
+                }
+                pieces.push(piece);
+            }
+        }
+        let bounds = Aabb::around(pieces.iter().map(|piece| piece.bounds));
+        Self { storey: storey.id.clone(), elements: storey.elements.clone(), pieces, leaves, items, bounds }
+    }
+}
+
+impl Piece {
+    fn new(form: Arc<Form>, part: &Part, kind: Kind, element: u32) -> Self {
+        let precedence = match kind {
+            Kind::Foundation | Kind::Beam | Kind::Member | Kind::Paving => 0,
+            Kind::Column | Kind::Slab | Kind::Roof => 1,
+            Kind::Wall | Kind::Ceiling => 2,
+            _ => 3,
+        };
+        let [red, green, blue, _] = part.material.colour.map(u32::from);
+        Self {
+            form,
+            bounds: part.solid.bounds(),
+            material: part.material.clone(),
+            layer: if part.material.is_transparent() { Layer::Glass } else { Layer::Solid },
+            element,
+            leaf: None,
+            // The colour settles ties within a kind, the same way in every frame.
+            rank: 1 + precedence * 7 + ((red + 3 * green + 5 * blue) % 7) as u8,
+            seamless: precedence < 3,
+        }
+    }
+}
