@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::paint::{Canvas, Daylight, Ink, Light, Marks, Relief, Tint, paint_glass, paint_overlay, paint_solids};
 use crate::picture::Frame;
-use crate::raster::{Cast, LANES, Lanes, Lens, Sight, Stage, Tile};
+use crate::raster::{Cast, LANES, Lanes, Lens, Sight, Stage, Tile, one_at_a_time};
 use crate::scene::{Chunk, Layer, Placement, Scene};
 use crate::{Camera, Image, Size};
 
@@ -194,6 +194,7 @@ fn copy_out(canvas: &Canvas, own: usize, pixels: &mut [u32], stride: usize) {
     for (tints, line) in canvas[Tile::APRON..].iter().zip(pixels.chunks_mut(stride)) {
         for (tint, packed) in tints.iter().zip(&mut packed) {
             *packed = tint.packed();
+            one_at_a_time();
         }
         line[..own].copy_from_slice(&packed.as_flattened()[Tile::APRON..][..own]);
     }

@@ -72,7 +72,7 @@ impl View {
         };
         match self {
             // Square on to a corner, a building looks flatter than from a little to one side.
-            Self::Outside(bearing) => Ok(framed(favouring_length(*bearing, scene.built_bounds), 13.0, 34.0)),
+            Self::Outside(bearing) => Ok(framed(favouring_length(*bearing, scene.built_bounds), 7.0, 34.0)),
             Self::Aerial(bearing) => Ok(framed(favouring_length(*bearing, scene.built_bounds), 36.0, 30.0)),
             Self::Top => Ok(framed(Degrees(180.0), 90.0, 20.0)),
             Self::Cutaway(_) => {
@@ -178,12 +178,12 @@ fn frame(points: &[DVec3], back: DVec3, is_level: bool, fov: Degrees, aspect: f6
         let reach = Rect::of(points.iter().map(seen));
         (Camera { shift: reach.centre(), ..camera }, (reach.size() / (2.0 * half)).max_element())
     };
-    // What the points span falls nearly as one over the distance, so this settles in a few rounds.
-    let mut distance = radius / half.min_element() + radius;
-    for _ in 0..6 {
-        distance = (distance * (0.25 + 0.75 * at(distance).1)).max(1.3 * radius);
+    let (mut near, mut far) = (1.1 * radius, 1.1 * radius + 1.5 * radius / half.min_element());
+    for _ in 0..10 {
+        let between = (near + far) / 2.0;
+        *(if at(between).1 > 1.0 { &mut near } else { &mut far }) = between;
     }
-    at(distance).0
+    at(far).0
 }
 
 /// From the free corner of a room that has the most of it in sight, and the most windows.

@@ -49,7 +49,7 @@ impl<'a> Video<'a> {
         }
         // The quantiser is pinned, so the rate and the frames a second steer nothing.
         let config = EncoderConfig::new()
-            .rate_control_mode(RateControlMode::Quality)
+            .rate_control_mode(RateControlMode::Bufferbased)
             .qp(QpRange::new(QUANTISER, QUANTISER))
             .bitrate(BitRate::from_bps((width * height * 8).max(500_000)))
             .max_frame_rate(FrameRate::from_hz(fps.min(60) as f32))

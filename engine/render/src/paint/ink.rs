@@ -4,11 +4,13 @@ use glam::{Vec2, Vec3A};
 use multiversion::multiversion;
 
 use super::Canvas;
-use crate::raster::{Facet, LANES, Lanes, Lens, SAMPLES, Sight, Tile, Window};
+use crate::raster::{Facet, LANES, Lanes, Lens, SAMPLES, Sight, Stroke, Tile, Window, floor};
 use crate::scene::Piece;
 
 /// Metres that a line may lie behind a face and still be on it.
 const ON_FACE: f32 = 0.002;
+/// The same for a silhouette, beside which the facets of its curve crowd into one pixel.
+const ON_CURVE: f32 = 0.06;
 
 /// How much line there is on each pixel of a tile. Lines that coincide are no darker than one.
 pub struct Ink {
@@ -50,7 +52,7 @@ fn trace(ink: &mut Ink, tile: &mut Tile, sight: &Sight, lens: &Lens) {
     if !tile.may_show(&widened(sight.window)) {
         return;
     }
-    for &[from, to] in sight.strokes(lens) {
+    for &Stroke { ends: [from, to], is_rounded } in sight.strokes(lens) {
         if !tile.may_show(&widened(Window::round([from, to, to]))) {
             continue;
         }
@@ -58,7 +60,7 @@ fn trace(ink: &mut Ink, tile: &mut Tile, sight: &Sight, lens: &Lens) {
         // A line not much longer than it is wide is only a speck.
         let weight = (from.truncate().distance(to.truncate()) / (5.0 * ink.width)).min(1.0);
         while let Some(step) = walk.next() {
-            if shows(tile, &walk, step, sight.piece.seamless) {
+            if shows(tile, &walk, step, sight.piece, is_rounded) {
                 let strength = weight * step.place.z / (step.place.z + ink.half_faded);
                 walk.spread(step, |x, y, share| {
                     let cover = &mut ink.cover[y][x / LANES].0[x % LANES];
@@ -78,22 +80,25 @@ fn widened(window: Window) -> Window {
 /// Whether a point of a line is unhidden, and is not merely the joint of two flush faces. The test
 /// is against the plane of the face beside it at the point itself, so it needs no slack for slope.
 #[inline(always)]
-fn shows(tile: &Tile, walk: &Walk, step: Step, seamless: bool) -> bool {
+fn shows(tile: &Tile, walk: &Walk, step: Step, piece: &Piece, is_rounded: bool) -> bool {
     let (at, nearness) = (step.place.truncate() + tile.corner, step.place.z);
     let slack = nearness * (2e-4 + ON_FACE * nearness);
     let ahead = |facet: &Facet| facet.nearness.at(at.x, at.y) - nearness;
-    if ahead(&walk.facet_beside(tile, step, 0.0).0) > slack {
+    let (facet, owner) = walk.facet_beside(tile, step, 0.0);
+    let is_own_flank = is_rounded && owner.is_some_and(|owner| std::ptr::eq(owner, piece));
+    if ahead(facet) > if is_own_flank { slack + ON_CURVE * nearness * nearness } else { slack } {
         return false;
     }
-    if !seamless {
+    if !piece.seamless {
         return true;
     }
     let ((one, its), (other, others)) = (walk.facet_beside(tile, step, -0.6), walk.facet_beside(tile, step, 0.6));
     let alike = |a: &Piece, b: &Piece| a.seamless && b.seamless && a.material.colour == b.material.colour;
+    let (Some(its), Some(others)) = (its, others) else { return true };
     !(one.normal.dot(other.normal) > 0.999
         && ahead(one).abs() < slack
         && ahead(other).abs() < slack
-        && its.zip(*others).is_some_and(|(a, b)| alike(a, b)))
+        && alike(its, others))
 }
 
 /// Steps along a line through a tile, a pixel at a time the way that it mostly runs.
@@ -155,7 +160,7 @@ impl Walk {
         for pixel in self.pixels.by_ref() {
             let place = self.start + self.stride * pixel as f32;
             let aside = if self.is_steep { place.x } else { place.y };
-            if aside >= 0.0 && aside < self.breadth {
+            if aside >= 0.0 && aside < self.breadth - 1e-3 {
                 return Some(Step { pixel: pixel as usize, place, aside });
             }
         }
@@ -166,8 +171,8 @@ impl Walk {
     #[inline(always)]
     fn facet_beside<'t, 'a>(&self, tile: &'t Tile<'a>, step: Step, by: f32) -> &'t (Facet, Option<&'a Piece>) {
         const FROM_LEFT: [usize; SAMPLES] = [2, 0, 3, 1];
-        let quarter =
-            (((step.aside + by) * SAMPLES as f32) as i32).clamp(0, (self.breadth as i32 * 4 - 1).max(0)) as usize;
+        let aside = if by == 0.0 { step.aside } else { (step.aside + by).clamp(0.0, self.breadth - 0.1) };
+        let quarter = floor(aside * SAMPLES as f32);
         match self.is_steep {
             true => tile.facet_at(quarter / SAMPLES, step.pixel, FROM_LEFT[quarter % SAMPLES]),
             false => tile.facet_at(step.pixel, quarter / SAMPLES, quarter % SAMPLES),

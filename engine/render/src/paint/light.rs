@@ -9,8 +9,8 @@ use super::shadow::ShadowMap;
 use crate::raster::{Affine, Lanes, Lens};
 use crate::scene::{Layer, Piece, Scene};
 
-pub const HORIZON: Vec3 = vec3(0.905, 0.925, 0.935);
-const ZENITH: Vec3 = vec3(0.42, 0.62, 0.87);
+pub const HORIZON: Vec3 = vec3(0.895, 0.925, 0.945);
+const ZENITH: Vec3 = vec3(0.47, 0.66, 0.89);
 
 /// What is the same in every view of a scene.
 pub struct Daylight {
@@ -68,7 +68,7 @@ impl<'a> Light<'a> {
         let map = &daylight.sun.lens;
         let eye = map.apply(lens.origin);
         let bounds = Some(scene.built_bounds).filter(|bounds| !bounds.is_empty()).unwrap_or(Aabb::of([DVec3::ZERO]));
-        let haze = 60.0 + 3.5 * bounds.size().length() as f32;
+        let haze = 100.0 + 6.0 * bounds.size().length() as f32;
         Self {
             lens,
             shadows: &daylight.sun,
@@ -86,13 +86,13 @@ impl<'a> Light<'a> {
         // The sky is brightest round the sun. The skew gives each of a room's four walls its own tone.
         let level = self.sun.truncate().normalize_or_zero();
         let turned = normal.truncate().dot(level * 0.8 - level.perp() * 0.45);
-        let outside = vec3(0.545, 0.580, 0.645)
-            + 0.075 * turned
-            + vec3(-0.05, -0.04, -0.02) * up
-            + vec3(0.0, -0.05, -0.15) * down;
-        let inside = vec3(0.965, 0.950, 0.925) + 0.11 * turned + vec3(0.0, 0.01, 0.02) * up - 0.03 * down;
+        let outside = vec3(0.635, 0.660, 0.700)
+            + 0.07 * turned
+            + vec3(-0.075, -0.06, -0.035) * up
+            + vec3(-0.03, -0.07, -0.15) * down;
+        let inside = vec3(0.975, 0.955, 0.925) + 0.13 * turned + vec3(0.0, 0.01, 0.02) * up - 0.02 * down;
         let ambient = outside.lerp(inside, self.indoors);
-        let sun = vec3(0.76, 0.68, 0.53) * normal.dot(self.sun).max(0.0).sqrt() * (1.0 + 0.35 * self.indoors);
+        let sun = vec3(0.68, 0.61, 0.48) * normal.dot(self.sun).max(0.0).sqrt() * (1.0 + 0.35 * self.indoors);
         // Indoors a dark finish is lifted a little, as it would be by light off the rest of the room.
         let colour = colour + (1.0 - colour) * 0.06 * self.indoors;
         [ambient, ambient + sun].map(|light| shoulder(colour * light.map(f32::sqrt)))
@@ -125,7 +125,7 @@ impl<'a> Light<'a> {
 #[inline(always)]
 pub fn sky(rise: Lanes) -> Tint {
     let rise = rise.max(0.0);
-    Tint::flat(HORIZON).mix(Tint::flat(ZENITH), rise / (rise * 0.72 + 0.36))
+    Tint::flat(HORIZON).mix(Tint::flat(ZENITH), rise / (rise * 0.82 + 0.24))
 }
 
 /// Eases bright colours towards white, so that sun on plaster keeps its detail.

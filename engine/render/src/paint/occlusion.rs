@@ -6,7 +6,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use crate::Camera;
-use crate::raster::{LANES, Lanes, Mask, Tile, each};
+use crate::raster::{LANES, Lanes, Mask, Tile, each, one_at_a_time};
 
 /// Points round a pixel are chosen in a pattern that repeats this often each way, and that the
 /// blur then averages out exactly.
@@ -68,7 +68,7 @@ impl Relief {
     /// The sample of the top left pixel that is nearest the middle of the four.
     const SAMPLE: usize = 3;
     /// The most that a corner is dimmed.
-    const DEEPEST: f32 = 0.42;
+    const DEEPEST: f32 = 0.5;
 
     pub fn new(camera: &Camera, pixels: USizeVec2, focal: f32) -> Self {
         let size = (pixels + 1) / 2;
@@ -139,11 +139,21 @@ fn spiral(row: usize, taps: usize) -> Vec<[Lanes; 2]> {
     (0..taps).map(tap).collect()
 }
 
+/// A point of the relief near each of eight others.
+#[derive(Clone, Copy, Default)]
+struct Tap {
+    x: Lanes,
+    y: Lanes,
+    places: [u32; LANES],
+    depth: Lanes,
+}
+
 /// How much of its surroundings rises above each point of a row.
 #[multiversion(targets("x86_64+avx2"))]
 fn occlude(relief: &Relief, row: usize, spiral: &[[Lanes; 2]], out: &mut [f32]) {
     let (last, per_point) = ((relief.size - 1).as_vec2(), 1.0 / relief.focal);
     let depths = &relief.depths[MARGIN..];
+    let mut taps = vec![Tap::default(); spiral.len()];
     for first in (0..relief.size.x).step_by(LANES) {
         let at = row * relief.stride + first;
         let out = &mut out[MARGIN + first..][..LANES];
@@ -159,13 +169,19 @@ fn occlude(relief: &Relief, row: usize, spiral: &[[Lanes; 2]], out: &mut [f32]) 
         // Seen from far away it is the larger hollows that give a building its form.
         let radius = (0.85 + depth * 0.035).min(depth * 0.42);
         let (points, fade) = (radius * relief.focal / depth, 0.55 / (radius * radius));
+        // Three short loops keep more of the work in flight than one long one.
+        for (tap, &[across, along]) in taps.iter_mut().zip(spiral) {
+            tap.x = (x + across * points).clamp(0.0, last.x).round();
+            tap.y = (y + along * points).clamp(0.0, last.y).round();
+            let (columns, rows) = (tap.x.whole(), tap.y.whole());
+            tap.places = each!(i => rows[i] * relief.stride as u32 + columns[i]);
+            one_at_a_time();
+        }
+        for tap in &mut taps {
+            each!(i => tap.depth.0[i] = depths[tap.places[i] as usize]);
+        }
         let mut sum = Lanes::ZERO;
-        for &[across, along] in spiral {
-            let there_x = (x + across * points).clamp(0.0, last.x).round();
-            let there_y = (y + along * points).clamp(0.0, last.y).round();
-            let (columns, rows) = (there_x.whole(), there_y.whole());
-            let places = each!(i => rows[i] * relief.stride as u32 + columns[i]);
-            let there = Lanes(each!(i => depths[(places[i] as usize).min(depths.len() - 1)]));
+        for &Tap { x: there_x, y: there_y, depth: there, .. } in &taps {
             let to_x = ((there_x - relief.centre.x) * there - right) * per_point;
             let to_y = ((there_y - relief.centre.y) * there - down) * per_point;
             let to_z = there - depth;

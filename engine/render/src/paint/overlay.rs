@@ -34,17 +34,22 @@ impl Marks {
         let mut marks = Vec::new();
         for item in scene.items() {
             let colour = colour(&item.colour);
-            let ends = |from: usize| [item.points[from], item.points[(from + 1).min(item.points.len() - 1)]];
-            for from in 0..(item.points.len() - 1).max(1) {
-                let Some([from, to]) = lens.clip_line(ends(from).map(|end| lens.apply(end))) else { continue };
+            let (first, last) = (item.points[0], item.points[item.points.len() - 1]);
+            let length: f64 = item.points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+            let ends = [first, last];
+            let path = if length < first.distance(last) + 1e-3 { &ends[..] } else { &item.points };
+            for leg in path.windows(2) {
+                let Some([from, to]) = lens.clip_line([leg[0], leg[1]].map(|end| lens.apply(end))) else { continue };
+                // A line runs a pixel past each end, so that the pixels of its ends show it.
+                let past = (to - from).with_z(0.0).try_normalize();
                 let (metres, least, most) = Self::MARKER;
                 let (figure, reach) = if item.points.len() == 1 {
                     let radius = (metres * focal * from.z).clamp(least * width, most * width);
                     (Figure::Dot { centre: from.truncate(), radius }, radius)
-                } else if from.truncate().distance(to.truncate()) < 1.5 {
-                    (Figure::Dot { centre: from.truncate(), radius: width }, width)
+                } else if let Some(past) = past {
+                    (Figure::Line([from - past, to + past]), width + 1.0)
                 } else {
-                    (Figure::Line([from, to]), width)
+                    (Figure::Dot { centre: from.truncate(), radius: width }, width)
                 };
                 let window = Window::round([from, to, to]).grown(reach + 1.0);
                 if window.max.cmpge(Vec2::ZERO).all() && window.min.cmple(lens.size).all() {
@@ -68,8 +73,8 @@ impl Marks {
                 }
                 Figure::Dot { centre, radius } => {
                     let rim = if radius > self.width { 0.28 * radius } else { -1.0 };
-                    for y in min.y as usize..=max.y as usize {
-                        for x in min.x as usize..=max.x as usize {
+                    for y in min.y..=max.y {
+                        for x in min.x..=max.x {
                             let inside =
                                 radius + 0.5 - centre.distance(tile.corner + Vec2::new(x as f32, y as f32) + 0.5);
                             let colour = Vec3::ONE.lerp(mark.colour, (inside - rim).clamp(0.0, 1.0));

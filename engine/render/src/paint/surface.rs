@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use super::light::{HORIZON, sky};
 use super::pattern::Courses;
 use super::{Canvas, Light, Tint, colour};
-use crate::raster::{Affine, Facet, LANES, Lanes, SAMPLES, Tile, each};
+use crate::raster::{Affine, Facet, LANES, Lanes, SAMPLES, Tile, each, floor};
 use crate::scene::Piece;
 
 /// Where a facet shows in a block.
@@ -32,24 +32,27 @@ struct Patches {
 impl Patches {
     #[inline(always)]
     fn of(tile: &Tile, block: usize, row: usize) -> Self {
-        let x = Lanes::RAMP + (tile.corner.x + (block * LANES) as f32);
-        Self { facets: tile.blocks[row][block].facets, x, y: tile.corner.y + row as f32 }
+        let (x, y) = Self::corners(tile, block, row);
+        Self { facets: tile.blocks[row][block].facets, x, y }
     }
 
-    /// The patch that fills the block, if one does.
+    /// The patch that fills a block, if one does.
     #[inline(always)]
-    fn whole(&self) -> Option<Patch> {
-        let [a, b, c, d] = self.facets;
-        let first = a.0[0];
-        match (a.equals(first) & b.equals(first) & c.equals(first) & d.equals(first)).all() {
-            true => Some(Patch {
-                facet: first as u32 as usize,
-                cover: 1.0.into(),
-                x: self.x + 0.5,
-                y: (self.y + 0.5).into(),
-            }),
-            false => None,
+    fn whole(tile: &Tile, block: usize, row: usize) -> Option<Patch> {
+        let [a, b, c, d] = &tile.blocks[row][block].facets;
+        // Knowing that this is one of the lanes, the optimiser would take them apart.
+        let first = std::hint::black_box(a).0[0];
+        if !(a.equals(first) & b.equals(first) & c.equals(first) & d.equals(first)).all() {
+            return None;
         }
+        let (x, y) = Self::corners(tile, block, row);
+        Some(Patch { facet: floor(first), cover: 1.0.into(), x: x + 0.5, y: (y + 0.5).into() })
+    }
+
+    /// The top left corners of a block's pixels.
+    #[inline(always)]
+    fn corners(tile: &Tile, block: usize, row: usize) -> (Lanes, f32) {
+        (Lanes::RAMP + (tile.corner.x + (block * LANES) as i32 as f32), tile.corner.y + row as i32 as f32)
     }
 
     #[inline(always)]
@@ -69,7 +72,7 @@ impl Patches {
         }
         let share = 1.0 / count.max(1.0);
         let (x, y) = (self.x + across * share, self.y + down * share);
-        Some(Patch { facet: facet as u32 as usize, cover: count / SAMPLES as f32, x, y })
+        Some(Patch { facet: floor(facet), cover: count / SAMPLES as f32, x, y })
     }
 }
 
@@ -141,12 +144,12 @@ pub fn paint_solids(tile: &Tile, light: &Light, canvas: &mut Canvas) {
     let mut finishes = vec![None; tile.facets.len()];
     for (row, line) in canvas.iter_mut().enumerate().take(tile.extent.y - Tile::APRON).skip(Tile::APRON) {
         for (block, pixels) in line[..tile.extent.x].iter_mut().enumerate() {
-            let mut patches = Patches::of(tile, block, row);
-            if let Some(patch) = patches.whole() {
+            if let Some(patch) = Patches::whole(tile, block, row) {
                 *pixels = solid(tile, &mut finishes, patch, light);
                 continue;
             }
             *pixels = Tint::default();
+            let mut patches = Patches::of(tile, block, row);
             while let Some(patch) = patches.next() {
                 let tint = solid(tile, &mut finishes, patch, light);
                 *pixels = Tint(each!(i => pixels.0[i] + tint.0[i] * patch.cover; 0 1 2 3));
@@ -202,10 +205,10 @@ fn through_glass(behind: Tint, facet: &Facet, piece: &Piece, patch: Patch, light
 pub fn paint_overlay(tile: &Tile, solids: &[[Lanes; Tile::BLOCKS]], canvas: &mut Canvas) {
     for (row, line) in canvas.iter_mut().enumerate().take(tile.extent.y - Tile::APRON).skip(Tile::APRON) {
         for (block, pixels) in line[..tile.extent.x].iter_mut().enumerate() {
-            let mut patches = Patches::of(tile, block, row);
-            if matches!(patches.whole(), Some(Patch { facet: 0, .. })) {
+            if matches!(Patches::whole(tile, block, row), Some(Patch { facet: 0, .. })) {
                 continue;
             }
+            let mut patches = Patches::of(tile, block, row);
             let behind = *pixels;
             while let Some(patch) = patches.next() {
                 let (facet, Some(piece)) = &tile.facets[patch.facet] else { continue };

@@ -22,6 +22,20 @@ pub struct Mask(pub [u32; LANES]);
 /// Adding this leaves a number's nearest whole number in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
 
+/// The whole part of a number from zero to two thousand million, without the checks that `as` makes.
+#[inline(always)]
+pub fn floor(number: f32) -> usize {
+    // The sum's mantissa is the number in fixed point, with twenty bits of fraction.
+    ((f64::from(number) + 4_294_967_296.0).to_bits() >> 20) as u32 as usize
+}
+
+/// Ends the body of a loop over lanes. It stops the optimiser from working on several rounds at
+/// once, for which it would take the lanes apart, at several times the cost.
+#[inline(always)]
+pub fn one_at_a_time() {
+    std::hint::black_box(());
+}
+
 impl From<f32> for Lanes {
     #[inline(always)]
     fn from(value: f32) -> Self {
@@ -86,6 +100,13 @@ impl Lanes {
     pub fn max(self, other: impl Into<Self>) -> Self {
         let other = other.into();
         Self(each!(i => if self.0[i] > other.0[i] { self.0[i] } else { other.0[i] }))
+    }
+
+    /// The greater, where this is not negative. Stored back in place, [`Self::max`] would become a
+    /// masked store, which is very slow on some processors.
+    #[inline(always)]
+    pub fn raised_to(self, other: Self) -> Self {
+        Self(each!(i => f32::from_bits((self.0[i].to_bits() as i32).max(other.0[i].to_bits() as i32) as u32)))
     }
 
     #[inline(always)]

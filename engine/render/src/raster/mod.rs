@@ -11,8 +11,8 @@ mod stage;
 mod tile;
 
 pub(crate) use lanes::each;
-pub use lanes::{LANES, Lanes, Mask};
+pub use lanes::{LANES, Lanes, Mask, floor, one_at_a_time};
 pub use lens::{Affine, Lens, Window};
-pub use sight::{Facet, Sight};
+pub use sight::{Facet, Sight, Stroke};
 pub use stage::{Cast, Stage};
 pub use tile::{SAMPLES, Tile};

@@ -20,7 +20,7 @@ pub struct Sight<'a> {
     /// Set for an open door.
     placement: Option<&'a Placement>,
     image: OnceLock<Box<Projection>>,
-    strokes: OnceLock<Box<[[Vec3A; 2]]>>,
+    strokes: OnceLock<Vec<Stroke>>,
 }
 
 /// A face that is turned towards the viewer.
@@ -46,6 +46,13 @@ pub struct Flat {
     pub corners: [Vec2; 3],
     pub window: Window,
     pub facet: u32,
+}
+
+/// A corner or a silhouette in the picture.
+pub struct Stroke {
+    pub ends: [Vec3A; 2],
+    /// Whether it is the silhouette of a curved surface.
+    pub is_rounded: bool,
 }
 
 /// Where a piece's form stands.
@@ -117,8 +124,8 @@ impl<'a> Sight<'a> {
         image
     }
 
-    /// The places of the ends of its corners and silhouettes, but for those at its back.
-    pub fn strokes(&self, lens: &Lens) -> &[[Vec3A; 2]] {
+    /// Its corners and silhouettes, but for those at its back.
+    pub fn strokes(&self, lens: &Lens) -> &[Stroke] {
         self.strokes.get_or_init(|| {
             let pose = self.pose(lens);
             let eye = pose.turn.transpose() * -pose.offset.as_vec3();
@@ -128,7 +135,13 @@ impl<'a> Sight<'a> {
                 if crease.sharp { a || b || two_sided } else { a != b }
             };
             let creases = self.piece.form.creases().iter().filter(shows);
-            creases.filter_map(|crease| lens.clip_line(crease.ends.map(|end| pose.apply(end)))).collect()
+            let stroke = |crease: &Crease| {
+                Some(Stroke {
+                    ends: lens.clip_line(crease.ends.map(|end| pose.apply(end)))?,
+                    is_rounded: !crease.sharp,
+                })
+            };
+            creases.filter_map(stroke).collect()
         })
     }
 }

@@ -17,7 +17,7 @@ pub struct Ground {
 
 impl Ground {
     /// sRGB.
-    pub const COLOUR: [u8; 4] = [186, 193, 170, 255];
+    pub const COLOUR: [u8; 4] = [176, 189, 166, 255];
     const LOT_COLOUR: [u8; 4] = [166, 186, 138, 255];
     /// Metres under the ground floor.
     pub(super) const STEP: f64 = 0.15;
