@@ -1,0 +1,113 @@
+//! Edits by entity, and taking edits back.
+
+use modeller_language::Entity;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::history::Way;
+use crate::page::counted;
+use crate::session::Missing;
+use crate::{Action, Call, EditReply, Offer, Refusal, Row};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Edit {
+    /// Entities to add. One whose id is in the file replaces that line whole.
+    #[serde(default)]
+    #[schemars(with = "Vec<Entity>")]
+    put: Vec<Value>,
+    /// Ids of entities to remove, or line:7 for a line.
+    #[serde(default)]
+    remove: Vec<String>,
+}
+
+impl Action for Edit {
+    const ROW: Row = Row::new(
+        "edit",
+        "Edit entities",
+        "Add, replace and remove entities, all or nothing. It creates a missing file. Lengths are metres and angles \
+         degrees; `syntax` explains the entities.",
+    )
+    .example(r#"duplex.ndjson --put '[{"t":"section","id":"cross","from":"A-1/1+3","to":"A+10/1+3"}]'"#)
+    .icon("pencil-simple")
+    .edits()
+    .handler(file!(), "Edit");
+    type Reply = EditReply;
+
+    fn run(self, call: &mut Call) -> Result<EditReply, Refusal> {
+        let label = match (self.put.as_slice(), self.remove.as_slice()) {
+            ([], []) => {
+                return Err(Refusal::bad_argument("there is nothing to put or remove", "give `put` or `remove`"));
+            }
+            ([one], []) => format!("Put {}", one["id"].as_str().or(one["t"].as_str()).unwrap_or("a line")),
+            ([], [one]) => format!("Remove {one}"),
+            (put, []) => format!("Put {}", counted(put.len(), "line")),
+            ([], remove) => format!("Remove {}", counted(remove.len(), "line")),
+            (put, remove) => format!("Put {} and remove {}", counted(put.len(), "line"), remove.len()),
+        };
+        let (session, asked) = call.session()?;
+        session.edit(asked, &label, Missing::Create, |document| Ok(document.edit(&self.put, &self.remove)?))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Undo {}
+
+impl Action for Undo {
+    const ROW: Row = Row::new(
+        "undo",
+        "Undo",
+        "Take back your last accepted edit of this building, keeping what others have changed since. It is checked like \
+         any edit.",
+    )
+    .icon("arrow-u-up-left")
+    .edits()
+    .offer(Offer::Tool)
+    .handler(file!(), "Undo");
+    type Reply = EditReply;
+
+    fn run(self, call: &mut Call) -> Result<EditReply, Refusal> {
+        let (session, asked) = call.session()?;
+        session.retrace(asked, Way::Undo)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Redo {}
+
+impl Action for Redo {
+    const ROW: Row = Row::new("redo", "Redo", "Make again the edit of this building that you last took back.")
+        .icon("arrow-u-up-right")
+        .edits()
+        .offer(Offer::Tool)
+        .handler(file!(), "Redo");
+    type Reply = EditReply;
+
+    fn run(self, call: &mut Call) -> Result<EditReply, Refusal> {
+        let (session, asked) = call.session()?;
+        session.retrace(asked, Way::Redo)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReplaceText {
+    /// The whole new text.
+    text: String,
+}
+
+impl Action for ReplaceText {
+    const ROW: Row = Row::new("text-replace", "Replace the text", "Replace the building's whole text in one step.")
+        .icon("code")
+        .edits()
+        .withheld("it serves typing in the source panel; agents change lines with `edit`")
+        .handler(file!(), "ReplaceText");
+    type Reply = EditReply;
+
+    fn run(self, call: &mut Call) -> Result<EditReply, Refusal> {
+        call.edit("Change the text", |_| Ok::<_, Refusal>(self.text))
+    }
+}

@@ -1,0 +1,8 @@
+//! The built program, as a person, a script and an agent use it.
+
+mod command_line;
+mod connector;
+mod files;
+mod manual;
+mod support;
+mod trials;
