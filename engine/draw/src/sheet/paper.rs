@@ -1,0 +1,79 @@
+//! Standard sizes of paper, and standard scales.
+
+use modeller_geometry::{DVec2, dvec2};
+use modeller_model::Units;
+
+use super::frame::{CAPTION, field};
+use crate::survey::Survey;
+use crate::{View, views};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Paper {
+    pub name: &'static str,
+    /// Millimetres, lying on its long side.
+    pub size: DVec2,
+}
+
+const fn paper(name: &'static str, width: f64, height: f64) -> Paper {
+    Paper { name, size: dvec2(width, height) }
+}
+
+const ISO: [Paper; 4] =
+    [paper("A3", 420.0, 297.0), paper("A2", 594.0, 420.0), paper("A1", 841.0, 594.0), paper("A0", 1189.0, 841.0)];
+const AMERICAN: [Paper; 4] = [
+    paper("11×17", 431.8, 279.4),
+    paper("18×24", 609.6, 457.2),
+    paper("24×36", 914.4, 609.6),
+    paper("36×48", 1219.2, 914.4),
+];
+
+/// The smallest scale, in turn, that a plan is kept to before the next size of paper is taken.
+const LIMITS: [f64; 4] = [100.0, 128.0, 200.0, f64::INFINITY];
+
+impl Paper {
+    /// The smallest that takes the plans at a working scale.
+    pub fn for_building(survey: &Survey) -> Self {
+        let sizes = if survey.building.project.units == Units::Imperial { AMERICAN } else { ISO };
+        let (plan, annotation) = views::estimate(survey, &View::Roof);
+        let fits = |(paper, limit): &(Self, f64)| {
+            (plan * 1000.0 / limit + annotation + DVec2::Y * CAPTION).cmple(field(*paper).size()).all()
+        };
+        sizes.into_iter().zip(LIMITS).find(fits).map_or(sizes[3], |found| found.0)
+    }
+}
+
+/// The largest scale on an architect's rule that is no larger than 1:`least`.
+pub(super) fn standard_scale(least: f64, units: Units) -> f64 {
+    let (first, then): (&[f64], [f64; 4]) = match units {
+        Units::Metric => (&[20.0, 25.0, 50.0, 75.0, 100.0, 125.0, 150.0], [200.0, 250.0, 500.0, 1000.0]),
+        Units::Imperial => (&[16.0, 24.0, 32.0, 48.0, 64.0, 96.0, 128.0, 192.0], [240.0, 360.0, 600.0, 1200.0]),
+    };
+    let decades = (0..9).flat_map(|power| then.map(|scale| scale * f64::from(10u32.pow(power))));
+    first.iter().copied().chain(decades).find(|&scale| scale >= least).unwrap_or(least)
+}
+
+/// `1:100`, or `1/4" = 1'-0"`.
+pub(super) fn scale_name(scale: f64, units: Units) -> String {
+    match units {
+        Units::Metric => format!("1:{scale}"),
+        Units::Imperial if scale >= 240.0 => format!("1\" = {}'", scale / 12.0),
+        Units::Imperial => {
+            let thirty_seconds = (384.0 / scale).round() as u32;
+            let halvings = thirty_seconds.trailing_zeros().min(5);
+            format!("{}/{}\" = 1'-0\"", thirty_seconds >> halvings, 32 >> halvings)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scales_are_those_on_a_rule() {
+        let name = |least, units| scale_name(standard_scale(least, units), units);
+        assert_eq!([41.0, 100.0, 1001.0].map(|least| name(least, Units::Metric)), ["1:50", "1:100", "1:2000"]);
+        let imperial = [41.0, 100.0, 300.0].map(|least| name(least, Units::Imperial));
+        assert_eq!(imperial, ["1/4\" = 1'-0\"", "3/32\" = 1'-0\"", "1\" = 30'"]);
+    }
+}
