@@ -1,0 +1,40 @@
+//! Recovers from bare triangles what drawings, walks and films need to know about an element.
+
+mod door;
+mod measure;
+mod opening;
+mod stair;
+mod surroundings;
+
+pub use measure::{length_direction, measured, outline, remeasured};
+use modeller_model::{Detail, Kind};
+use rayon::prelude::*;
+
+use crate::read::{Frame, Piece, Product};
+
+/// Adds what depends on an element's neighbours. Doorways with no door are added to `pieces`.
+pub fn relate(pieces: &mut Vec<Piece>, products: &[&Product], frame: Frame) {
+    let surroundings = surroundings::Surroundings::new(pieces);
+    let is_external = |piece: &Piece| piece.element.wall().is_some_and(|wall| surroundings.is_external(wall, piece));
+    let external: Vec<bool> = pieces.par_iter().map(is_external).collect();
+    let openings = opening::openings(pieces, products, &surroundings, frame);
+    for (piece, external) in pieces.iter_mut().zip(external) {
+        if let Detail::Wall(wall) = &mut piece.element.detail {
+            wall.external = external;
+        }
+    }
+    stair::add_walks(pieces, products);
+    for (place, opening) in openings {
+        let mut element = pieces[place].element.clone();
+        match element.kind {
+            Kind::Door => door::find_leaves(&mut element.parts, &opening),
+            Kind::Window => door::find_glass(&mut element.parts, &opening),
+            _ => element.parts.clear(),
+        }
+        element.detail = Detail::Opening(Box::new(opening));
+        match pieces[place].void {
+            Some(_) => pieces.push(Piece { element, void: None, ..pieces[place].clone() }),
+            None => pieces[place].element = element,
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What lies on each side of a wall.
+
+use modeller_geometry::{Aabb, DVec2, DVec3, Segment};
+use modeller_model::{Element, Id, Kind, Wall};
+
+use crate::index::BoxIndex;
+use crate::read::Piece;
+
+/// Metres from a wall's face to where its side is sampled.
+const STEP_OUT: f64 = 0.25;
+
+pub struct Surroundings<'a> {
+    rooms: Layer<'a>,
+    walls: Layer<'a>,
+    covers: Layer<'a>,
+    bounds: Aabb,
+}
+
+struct Layer<'a> {
+    elements: Vec<&'a Element>,
+    index: BoxIndex,
+}
+
+impl<'a> Layer<'a> {
+    fn of(pieces: &'a [Piece], kinds: &[Kind]) -> Self {
+        let elements: Vec<&Element> = pieces.iter().map(|p| &p.element).filter(|e| kinds.contains(&e.kind)).collect();
+        Self { index: BoxIndex::new(elements.iter().map(|element| element.bounds)), elements }
+    }
+
+    fn between(&self, from: DVec3, to: DVec3) -> impl Iterator<Item = &'a Element> {
+        self.index.meeting(Aabb::of([from, to])).into_iter().map(|place| self.elements[place])
+    }
+}
+
+/// The rooms behind a wall and before it, and whether just one side is out of doors.
+pub struct Sides {
+    pub rooms: [Option<Id>; 2],
+    pub external: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(pieces: &'a [Piece]) -> Self {
+        Self {
+            rooms: Layer::of(pieces, &[Kind::Room]),
+            walls: Layer::of(pieces, &[Kind::Wall, Kind::CurtainWall]),
+            covers: Layer::of(pieces, &[Kind::Slab, Kind::Roof, Kind::Ceiling]),
+            bounds: Aabb::around(pieces.iter().map(|piece| piece.element.bounds)),
+        }
+    }
+
+    /// At `point` on the centre line of a wall.
+    pub fn sides(&self, point: DVec3, facing: DVec2, thickness: f64) -> Sides {
+        let [(behind, back), (before, front)] = [-facing, facing].map(|out| {
+            let sample = point + (out * (thickness / 2.0 + STEP_OUT)).extend(0.0);
+            let room = self.room_at(sample).or_else(|| self.room_at(sample + (out * STEP_OUT).extend(0.0)));
+            let openness = if room.is_some() { 0 } else { self.openness(sample, out) };
+            (room, openness)
+        });
+        Sides { rooms: [behind, before], external: back != front }
+    }
+
+    pub fn is_external(&self, wall: &Wall, piece: &Piece) -> bool {
+        let middle = wall.line.middle().extend(piece.element.bounds.centre().z);
+        self.sides(middle, wall.line.direction().perp(), wall.thickness).external
+    }
+
+    /// The straight wall that `point` is in.
+    pub fn wall_at(&self, point: DVec3) -> Option<&'a Element> {
+        let holds = |wall: &Wall| wall.line.distance(point.truncate()) <= wall.thickness / 2.0 + 0.05;
+        self.walls.between(point - 0.05, point + 0.05).find(|element| element.wall().is_some_and(holds))
+    }
+
+    /// Where spaces lie inside each other, the smallest.
+    fn room_at(&self, point: DVec3) -> Option<Id> {
+        let rooms = self.rooms.between(point, point).filter_map(|element| Some((element, &element.room()?.outline)));
+        let holding = rooms.filter(|(_, outline)| outline.contains(point.truncate()));
+        holding.min_by(|a, b| a.1.area().total_cmp(&b.1.area())).map(|(element, _)| element.id.clone())
+    }
+
+    /// 2 with a clear view out of the building, 1 under open sky, else 0.
+    fn openness(&self, point: DVec3, out: DVec2) -> u8 {
+        let far = point + (out * self.bounds.size().length()).extend(0.0);
+        let view = Segment::new(point.truncate(), far.truncate());
+        let blocks = |wall: &Wall| {
+            let within = |(mine, theirs): (f64, f64)| mine > -0.01 && (-0.01..=1.01).contains(&theirs);
+            view.crossing(wall.line).is_some_and(within) || view.distance(wall.line.middle()) < wall.thickness / 2.0
+        };
+        if !self.walls.between(point, far).any(|element| element.wall().is_none_or(blocks)) {
+            return 2;
+        }
+        let is_over = |corners: [DVec3; 3]| covers(corners.map(DVec3::truncate), point.truncate());
+        let mut above = self.covers.between(point, point.with_z(self.bounds.max.z));
+        u8::from(!above.any(|element| element.triangles().any(is_over)))
+    }
+}
+
+/// Whether a triangle of either winding holds a point.
+pub fn covers([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
+    let turns = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
+    turns.iter().sum::<f64>().abs() > 1e-9 && (turns.iter().all(|&t| t >= 0.0) || turns.iter().all(|&t| t <= 0.0))
+}

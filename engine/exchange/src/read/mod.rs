@@ -1,0 +1,108 @@
+//! From an IFC file's bytes to elements in the building's own frame.
+
+mod frame;
+mod pieces;
+mod product;
+mod relations;
+mod setting;
+mod solids;
+mod tables;
+mod unpack;
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+pub use frame::Frame;
+use itertools::Itertools;
+use modeller_model::{Kind, Progress};
+pub use pieces::Piece;
+pub use product::Product;
+pub use relations::{Relations, pairs};
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use setting::{Floor, Setting};
+pub use tables::Give;
+
+use crate::lite::{self, Meshes, RawMesh, RecordId, Step};
+use crate::{Bytes, Error};
+
+/// One IFC file, read.
+pub struct Model {
+    pub step: Step,
+    pub relations: Relations,
+    pub frame: Frame,
+    /// In the building's coordinates.
+    pub setting: Setting,
+    /// As found. Their `entity` and `storey` are blank, since those depend on the building file.
+    pub pieces: Vec<Piece>,
+    /// What could not be built, a sentence for each cause.
+    pub notes: Vec<String>,
+    /// Each object's property sets, once someone has asked.
+    pub property_sets: OnceLock<FxHashMap<RecordId, Vec<RecordId>>>,
+}
+
+/// Chooses the frame, given the file's setting in its own coordinates; `None` has one found.
+pub type Framing<'a> = &'a dyn Fn(&Setting) -> Option<Frame>;
+
+impl Model {
+    pub fn read(bytes: &Bytes, framing: Framing<'_>, progress: &dyn Progress) -> Result<Self, Error> {
+        progress.advance("Reading IFC", 0, 1);
+        let step = Step::scan(unpack::unpack(bytes)?)?;
+        let ids: Vec<RecordId> = [step.elements(), step.ids("IfcSpace"), step.ids("IfcSite")].concat();
+        let facts = || {
+            let relations = Relations::read(&step);
+            (product::products(&step, &relations, &ids), relations, Setting::read(&step))
+        };
+        let ((products, relations, mut setting), meshes) = rayon::join(facts, || lite::mesh(&step, &ids, progress));
+        let meshes = meshes?;
+        let notes = notes(&ids, &products, &relations, &meshes);
+        let built: Vec<&Product> = products.iter().filter(|product| meshes.of.contains_key(&product.record)).collect();
+        if built.iter().all(|product| product.kind == Kind::Opening) {
+            return Err(Error::Empty(notes.first().cloned().unwrap_or("it has no elements".into())));
+        }
+        let frame = framing(&setting).unwrap_or_else(|| own_frame(&built, &meshes, &setting));
+        setting.enter(frame);
+        let pieces = pieces::pieces(&built, &meshes, &relations, &setting, frame);
+        Ok(Self { step, relations, frame, setting, pieces, notes, property_sets: OnceLock::new() })
+    }
+}
+
+fn own_frame(built: &[&Product], meshes: &Meshes, setting: &Setting) -> Frame {
+    let rank = |product: &Product| match product.kind {
+        Kind::Wall | Kind::CurtainWall | Kind::Beam | Kind::Column | Kind::Slab | Kind::Duct | Kind::Pipe => 0,
+        Kind::Paving | Kind::Planting | Kind::Opening => 2,
+        _ => 1,
+    };
+    let best = built.iter().min_set_by_key(|product| rank(product));
+    let fabric: Vec<&RawMesh> = best.into_iter().flat_map(|product| &meshes.of[&product.record]).collect();
+    let clues = frame::Clues {
+        fabric,
+        building: setting.building,
+        grid_axes: setting.axes.iter().map(|axis| axis.line).collect(),
+        floors: setting.floors.iter().map(|floor| floor.elevation).collect(),
+    };
+    clues.frame()
+}
+
+/// Names every element that is missing or incomplete.
+fn notes(ids: &[RecordId], products: &[Product], relations: &Relations, meshes: &Meshes) -> Vec<String> {
+    let wholes: FxHashSet<RecordId> = relations.whole.values().copied().collect();
+    let mut by_cause: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for product in products {
+        let needs_no_shape = wholes.contains(&product.record)
+            || matches!(product.linked.class.as_str(), "IfcSite" | "IfcVirtualElement");
+        let cause = match meshes.of.contains_key(&product.record) {
+            true => meshes.flaw(product.record),
+            false if needs_no_shape => None,
+            false if product.is_represented => Some("no solid could be built from the shape"),
+            false => Some("the file gives no shape"),
+        };
+        if let Some(cause) = cause {
+            by_cause.entry(cause).or_default().push(format!("{} {}", product.linked.class, product.id));
+        }
+    }
+    let read: FxHashSet<RecordId> = products.iter().map(|product| product.record).collect();
+    for id in ids.iter().filter(|id| !read.contains(id)) {
+        by_cause.entry("the record cannot be read").or_default().push(format!("#{id}"));
+    }
+    by_cause.into_iter().map(|(cause, named)| format!("{cause} for {}", named.join(", "))).collect()
+}
