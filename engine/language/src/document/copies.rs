@@ -103,8 +103,16 @@ impl Resolver<'_> {
             ids.extend(guests.iter().map(|entry| entry.id.clone()));
             chosen.extend(guests);
         }
-        if let Some(stray) = chosen.iter().find(|entry| matches!(entry.entity.standing().1, Standing::With(hosts) if !hosts.iter().flatten().all(|host| ids.contains(*host)))) {
-            return Err(Fault::bad(format!("`{}` is copied without its host", stray.id), "copy the host instead, which brings it along").in_field("of").into());
+        // A piece of furniture or a roof light has a point of its own, so it can be repeated in the same host.
+        let is_stray = |entry: &&Entry| match (&*entry.entity, entry.entity.standing().1) {
+            (Entity::Skylight(_) | Entity::Dormer(_), _) => false,
+            (Entity::Furniture(piece), _) if piece.point.is_some() => false,
+            (_, Standing::With(hosts)) => !hosts.iter().flatten().all(|host| ids.contains(*host)),
+            _ => false,
+        };
+        if let Some(stray) = chosen.iter().find(is_stray) {
+            let hint = "copy the host instead, which brings it along";
+            return Err(Fault::bad(format!("`{}` is copied without its host", stray.id), hint).in_field("of").into());
         }
         Ok(chosen)
     }
