@@ -1,0 +1,184 @@
+//! The stop: whether an edit from outside may stand.
+
+use modeller_geometry::tolerance;
+use modeller_language::Document;
+use modeller_model::{Code, Finding, Id, metres};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Report;
+use crate::rules::span;
+use crate::words::{counted, listed};
+
+/// Metres. A finding is deeper when it has grown by a step of this size.
+pub(crate) const RESOLUTION: f64 = 1e-4;
+
+/// The entities whose lines an edit changed. It matters only while lines are left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Touched {
+    pub added: Vec<Id>,
+    pub altered: Vec<Id>,
+    pub removed: Vec<Id>,
+}
+
+impl Touched {
+    pub fn between(before: &Document, after: &Document) -> Self {
+        let mut touched = Self::default();
+        for id in after.changed_since(before) {
+            match (before.line_of(&id), after.line_of(&id)) {
+                (None, _) => touched.added.push(id),
+                (_, None) => touched.removed.push(id),
+                _ => touched.altered.push(id),
+            }
+        }
+        touched
+    }
+}
+
+/// What an edit did to the guarded findings. Advisories other than `span-over-limit` show in the
+/// reports' counts only.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Comparison {
+    /// Why the edit must be undone, in one sentence with the numbers; `None` if it may stand.
+    pub stopped: Option<String>,
+    pub new: Vec<Finding>,
+    pub deeper: Vec<Finding>,
+    /// As they were before the edit.
+    pub resolved: Vec<Finding>,
+    /// What a pure repair of left-out lines uncovered.
+    pub revealed: Vec<Finding>,
+}
+
+/// Judges an edit by the reports from before and after it.
+pub fn compare(before: &Report, after: &Report, touched: &Touched) -> Comparison {
+    let Matched { new, deeper, resolved } = Matched::new(before, after);
+    let worse = || deeper.iter().map(|&(_, now)| now.clone());
+    let mut comparison = Comparison { resolved: resolved.iter().copied().cloned().collect(), ..Comparison::default() };
+    let sight = Sight::of(before, after, touched, &resolved);
+    if sight == Sight::PureRepair {
+        comparison.revealed = new.into_iter().cloned().chain(worse()).collect();
+        return comparison;
+    }
+    comparison.stopped = match sight {
+        Sight::Blind => Some(blind_reason(before)),
+        _ => reason(&new, &deeper),
+    };
+    comparison.deeper = worse().collect();
+    comparison.new = new.into_iter().cloned().collect();
+    comparison
+}
+
+/// The guarded findings of two reports, paired by identity.
+struct Matched<'a> {
+    new: Vec<&'a Finding>,
+    /// As it was, and as it is.
+    deeper: Vec<(&'a Finding, &'a Finding)>,
+    resolved: Vec<&'a Finding>,
+}
+
+impl<'a> Matched<'a> {
+    fn new(before: &'a Report, after: &'a Report) -> Self {
+        let guarded = |report: &'a Report| report.findings.iter().filter(|finding| finding.code.is_guarded());
+        let old: Vec<&Finding> = guarded(before).collect();
+        let mut by_subject: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+        for (i, finding) in old.iter().enumerate() {
+            by_subject.entry(subject(finding)).or_default().push(i);
+        }
+        let mut remains = vec![false; old.len()];
+        let (mut new, mut deeper) = (Vec::new(), Vec::new());
+        for now in guarded(after) {
+            let kin = by_subject.get(&subject(now)).map_or(&[][..], Vec::as_slice).iter().copied();
+            let same = kin.clone().find(|&i| !remains[i] && old[i].instance == now.instance);
+            let whole = || kin.clone().find(|&i| span::is_part_of(now, old[i]) && !is_deeper(old[i], now));
+            match same.or_else(whole) {
+                Some(i) => {
+                    remains[i] = true;
+                    deeper.extend(is_deeper(old[i], now).then_some((old[i], now)));
+                }
+                None => new.push(now),
+            }
+        }
+        let resolved = old.iter().zip(remains).filter(|(_, remains)| !remains).map(|(&finding, _)| finding).collect();
+        Self { new, deeper, resolved }
+    }
+}
+
+/// A finding's identity, apart from its instance. The order of its ids does not matter.
+fn subject(finding: &Finding) -> (Code, Vec<&Id>, Option<&Id>) {
+    let mut ids: Vec<&Id> = finding.ids.iter().collect();
+    ids.sort_unstable();
+    (finding.code, ids, finding.field.as_ref())
+}
+
+/// Whole steps are compared, so that many small edits cannot creep. A value that sits on the edge
+/// of a step must also move by more than its own rounding.
+fn is_deeper(was: &Finding, now: &Finding) -> bool {
+    let noise = if now.code == Code::Clash { tolerance::LINEAR } else { tolerance::SNAP / 10.0 };
+    let steps = |finding: &Finding| (finding.excess / RESOLUTION).round();
+    steps(now) > steps(was) && now.excess - was.excess > noise
+}
+
+/// How far the checks could see an edit.
+#[derive(Clone, Copy, PartialEq)]
+enum Sight {
+    /// The comparison is all that there is to say.
+    Clear,
+    /// It repaired or removed left-out lines and did nothing else.
+    PureRepair,
+    /// It changed something whose effect on the left-out lines is unknown.
+    Blind,
+}
+
+impl Sight {
+    fn of(before: &Report, after: &Report, touched: &Touched, resolved: &[&Finding]) -> Self {
+        if before.left_out.is_empty() || *touched == Touched::default() {
+            return Self::Clear;
+        }
+        let was_out: FxHashSet<&Id> = before.left_out.iter().collect();
+        let is_out: FxHashSet<&Id> = after.left_out.iter().collect();
+        let cured: FxHashSet<&Id> = resolved.iter().map(|finding| &finding.entity).collect();
+        let is_mended = |id: &&Id| was_out.contains(id) && (!is_out.contains(id) || cured.contains(id));
+        let rewritten = touched.removed.iter().filter(|id| was_out.contains(id)).count();
+        // A line that has no usable id is repaired by removing it and adding its replacement.
+        let others = touched.added.len().saturating_sub(rewritten)
+            + (touched.removed.len() - rewritten)
+            + (touched.altered.len() - touched.altered.iter().filter(is_mended).count());
+        let spoils = is_out.iter().any(|id| !was_out.contains(id) && !touched.added.contains(id));
+        // Declaring what a line refers to repairs that line without touching it.
+        let supplied = resolved.iter().filter(|finding| {
+            finding.code == Code::UnknownReference
+                && !touched.altered.contains(&finding.entity)
+                && !touched.removed.contains(&finding.entity)
+        });
+        if others == 0 && !spoils {
+            Self::PureRepair
+        } else if is_out.is_empty() || others <= supplied.count() {
+            Self::Clear
+        } else {
+            Self::Blind
+        }
+    }
+}
+
+fn blind_reason(before: &Report) -> String {
+    let cause = before.findings.iter().find(|f| f.is_blocking() && before.left_out.contains(&f.entity));
+    format!(
+        "The checks are blind to {} left out ({}), so only an edit that repairs or removes such lines can pass{}.",
+        counted(before.left_out.len(), "line that is", "lines that are"),
+        listed(&before.left_out),
+        cause.map(|finding| format!(": {}", finding.message.trim_end_matches('.'))).unwrap_or_default()
+    )
+}
+
+fn reason(new: &[&Finding], deeper: &[(&Finding, &Finding)]) -> Option<String> {
+    let (verb, first, was) = match (new.first(), deeper.first()) {
+        (Some(&first), _) => ("add", first, None),
+        (None, Some(&(was, now))) => ("deepen", now, was.measured),
+        (None, None) => return None,
+    };
+    let was = was.map(|measured| format!(" (it was {})", metres(measured))).unwrap_or_default();
+    let rest = match new.len() + deeper.len() - 1 {
+        0 => String::new(),
+        more => format!("; {} new or deeper", counted(more, "more finding is", "more findings are")),
+    };
+    Some(format!("The edit would {verb} `{}`: {}{was}{rest}.", first.code.name(), first.message.trim_end_matches('.')))
+}

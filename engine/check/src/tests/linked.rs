@@ -1,0 +1,108 @@
+//! Elements as the IFC linker makes them: meshes that lap at their joints.
+
+use std::sync::Arc;
+
+use modeller_geometry::{Aabb, DVec3, Mesh, Prism, Segment, Solid, dvec2};
+use modeller_model::{Building, Code, Detail, Element, Kind, Linked, Material, Member, Part, Storey, Structural, Wall};
+
+use crate::{Checker, Discipline, Report};
+
+fn element(id: &str, kind: Kind, class: &str, min: [f64; 3], max: [f64; 3]) -> Element {
+    let bounds = Aabb { min: min.into(), max: max.into() };
+    let mesh = Mesh::welded(Solid::from_prisms(Prism::cuboid(bounds)).triangles());
+    let parts = vec![Part::body(Solid::from_mesh(mesh), Material::stock("concrete"))];
+    let linked = Some(Arc::new(Linked { class: class.to_owned(), ..Linked::default() }));
+    Element { linked, ..Element::new(id.into(), "link".into(), kind, "ground".into(), parts) }
+}
+
+/// 0.2 thick, along X.
+fn wall(id: &str, from: f64, to: f64) -> Element {
+    let detail =
+        Detail::Wall(Wall { line: Segment::new(dvec2(from, 0.0), dvec2(to, 0.0)), thickness: 0.2, external: true });
+    Element { detail, ..element(id, Kind::Wall, "IfcWall", [from, -0.1, 0.0], [to, 0.1, 3.0]) }
+}
+
+fn beam(length: f64, material: Option<Structural>) -> Element {
+    let detail = Detail::Member(Member { axis: [DVec3::ZERO, DVec3::X * length], size: dvec2(0.2, 0.4), material });
+    Element { detail, ..element("beam", Kind::Beam, "IfcBeam", [0.0, -0.1, -0.2], [length, 0.1, 0.2]) }
+}
+
+fn building(elements: impl IntoIterator<Item = Element>) -> Building {
+    let elements = elements.into_iter().map(Arc::new).collect();
+    let storey = Storey { id: "ground".into(), name: "ground".into(), elevation: 0.0, height: 3.0, elements };
+    Building { storeys: vec![storey], ..Building::default() }
+}
+
+fn report(elements: impl IntoIterator<Item = Element>) -> Report {
+    Checker::default().check(&building(elements))
+}
+
+fn depths(elements: impl IntoIterator<Item = Element>) -> Vec<f64> {
+    report(elements).findings.iter().filter(|finding| finding.code == Code::Clash).filter_map(|f| f.measured).collect()
+}
+
+#[test]
+fn walls_may_lap_by_a_thickness_but_not_run_together() {
+    assert!(depths([wall("a", 0.0, 4.1), wall("b", 3.9, 8.0)]).is_empty());
+    assert_eq!(depths([wall("a", 0.0, 5.0), wall("b", 3.9, 8.0)]), [0.2]);
+}
+
+#[test]
+fn floors_may_lap_over_a_wall_but_not_over_a_room() {
+    let slab = |id: &str, from: f64| element(id, Kind::Slab, "IfcSlab", [from, 0.0, -0.25], [from + 5.0, 5.0, 0.0]);
+    assert!(depths([slab("a", 0.0), slab("b", 4.7)]).is_empty());
+    assert_eq!(depths([slab("a", 0.0), slab("b", 3.0)]), [0.25]);
+}
+
+#[test]
+fn the_ifc_class_goes_before_the_kind() {
+    let sunk = |class: &str| {
+        depths([wall("a", 0.0, 4.0), element("b", Kind::Other, class, [1.0, 0.05, 1.0], [2.0, 0.5, 2.0])])
+    };
+    assert!(sunk("IfcDiscreteAccessory").is_empty());
+    assert_eq!(sunk("IfcBuildingElementProxy"), [0.05]);
+}
+
+#[test]
+fn a_duplicate_is_a_clash_whatever_may_join() {
+    let plate = |id: &str| element(id, Kind::Member, "IfcPlate", [0.0; 3], [1.0, 1.0, 0.01]);
+    assert_eq!(depths([plate("a"), plate("b")]), [0.01]);
+}
+
+#[test]
+fn a_heap_of_solids_is_cut_short_and_says_so() {
+    let heap = report((0..100).map(|i| element(&format!("b{i}"), Kind::Furniture, "IfcFurniture", [0.0; 3], [1.0; 3])));
+    assert!(
+        heap.findings.len() < 1_600 && heap.not_checked[0].starts_with("Further clashes of 83 elements"),
+        "{:?}",
+        heap.not_checked
+    );
+}
+
+#[test]
+fn an_open_mesh_is_named() {
+    let mut open = wall("open", 0.0, 4.0);
+    open.parts[0].solid = Solid::from_mesh(Mesh::welded(open.triangles().skip(2).collect::<Vec<_>>()));
+    let report = report([open, wall("b", 1.0, 3.0)]);
+    assert!(
+        report.findings.is_empty()
+            && report.not_checked[0].contains("open meshes")
+            && report.not_checked[0].contains("`open`")
+    );
+}
+
+#[test]
+fn a_beam_of_unknown_material_is_not_judged() {
+    assert_eq!(report([beam(20.0, Some(Structural::Steel))]).counts()["span-over-limit"], 1);
+    let unknown = report([beam(20.0, None)]);
+    assert!(unknown.findings.is_empty() && unknown.not_checked[0].starts_with("Spans not judged for 1 beam "));
+}
+
+#[test]
+fn a_discipline_sees_its_own_findings() {
+    let duct = element("duct", Kind::Duct, "IfcDuctSegment", [1.0, -1.0, -0.1], [1.3, 1.0, 0.1]);
+    let building = building([beam(4.0, None), duct]);
+    let report = Checker::default().check(&building);
+    let seen = Discipline::ALL.map(|discipline| report.only(&building, &[discipline]).findings.len());
+    assert_eq!(seen, [0, 1, 1, 0, 0]);
+}
