@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::Program;
 use crate::support::buildings::HALL;
-use crate::support::{Connector, Folder, timeless};
+use crate::support::{Connector, Folder};
 
 /// Steps that are taken in order in each of three folders. Every verb must have one that succeeds.
 fn steps() -> Vec<(&'static str, Value)> {
@@ -91,6 +91,11 @@ impl Desk {
         }
         outcome.map_or_else(|refusal| refusal.json(), |reply| reply.json().to_owned())
     }
+}
+
+/// A reply without its `ms`, which is its last key.
+fn timeless(reply: &str) -> &str {
+    reply.rsplit_once(",\"ms\":").map_or(reply, |(rest, _)| rest)
 }
 
 fn contents(folder: &Folder) -> Vec<(String, Vec<u8>)> {

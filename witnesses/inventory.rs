@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use serde_json::{Value, json};
 use walkdir::WalkDir;
@@ -31,7 +32,10 @@ pub fn witness(program: Program) {
         if path.extension().is_some_and(|ending| ending == "rs")
             && !excluded.iter().any(|out| within.starts_with(words(&out["path"])))
         {
-            assert!(scanned.iter().any(|file| within == words(file)), "{within:?} is neither scanned nor excluded");
+            assert!(
+                scanned.iter().any(|file| within == Path::new(&words(file))),
+                "{within:?} is neither scanned nor excluded"
+            );
             let text = fs::read_to_string(&path).unwrap();
             let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().map(str::trim);
             code.extend(lines.filter(|line| !line.starts_with("//")));

@@ -73,7 +73,8 @@ impl Common {
     }
 }
 
-pub(crate) fn read<A: DeserializeOwned>(given: Map<String, Value>) -> Result<A, Refusal> {
+/// Reads named arguments into their struct, or says which one is wrong.
+pub fn read<A: DeserializeOwned>(given: Map<String, Value>) -> Result<A, Refusal> {
     const LONGEST: usize = 400;
     serde_path_to_error::deserialize(Value::Object(given)).map_err(|error| {
         let cause = error.inner().to_string().replace(" field", " argument");
@@ -86,7 +87,8 @@ pub(crate) fn read<A: DeserializeOwned>(given: Map<String, Value>) -> Result<A, 
     })
 }
 
-pub(crate) fn schema_of<A: JsonSchema>() -> Value {
+/// The JSON Schema of an argument struct, in the subset that every client accepts.
+pub fn schema_of<A: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
     modeller_language::portable(settings.into_generator().into_root_schema_for::<A>().to_value())
 }

@@ -40,12 +40,12 @@ mod verbs;
 mod watch;
 mod worker;
 
-pub use arguments::Length;
+pub use arguments::{Length, read as read_arguments, schema_of};
 pub use call::Call;
 pub use client::{Client, Scratch};
 pub use inventory::{Harm, Inventory};
 pub use out::NewFile;
-pub use page::{Look, Page};
+pub use page::{Look, Page, counted, printable};
 pub use plugin::{
     AtDesk, Current, Editor, EditorPlugin, EditorSystems, Finished, Preview, Standing, perform, settle, wait_for_work,
 };

@@ -20,7 +20,7 @@ pub struct Page {
 }
 
 /// A building's own words could otherwise move a terminal's cursor or rewrite what it shows.
-fn printable(words: &str) -> String {
+pub fn printable(words: &str) -> String {
     words.replace(|c: char| c.is_control() && c != '\n', " ")
 }
 
@@ -138,7 +138,7 @@ impl Page {
 }
 
 /// `1 door`, `2 doors`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

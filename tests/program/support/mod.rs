@@ -124,8 +124,3 @@ impl Printed {
         self.reply["error"]["code"].as_str().unwrap_or_default()
     }
 }
-
-/// A reply without its `ms`, which is its last key.
-pub fn timeless(reply: &str) -> &str {
-    reply.rsplit_once(",\"ms\":").map_or(reply, |(rest, _)| rest)
-}

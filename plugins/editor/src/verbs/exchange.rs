@@ -118,7 +118,7 @@ pub struct Exported {
 
 impl Action for Export {
     const ROW: Row =
-        Row::new("export", "Export", "Write the model as IFC4 or glTF, in metres, or its findings as BCF.")
+        Row::new("export", "Export", "Write the model as IFC4 or as glTF in metres, or its findings as BCF.")
             .example("duplex.ndjson --out duplex.ifc")
             .icon("export")
             .effects(&[Effect::WritesFiles])
