@@ -1,0 +1,280 @@
+//! Runs the stages, and remembers each one's input and result.
+
+use std::sync::Arc;
+
+use modeller_language::{Document, Entity, Entry, Level, Lines};
+use modeller_model::{Building, Code, Element, Id, Project, Storey};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::fault::{Fault, findings};
+use crate::layout::{Layout, Sketch};
+use crate::maker::{Item, Maker};
+use crate::plan::Plan;
+use crate::shapes::Shapes;
+use crate::shell::{Setting, Storeys, settings};
+use crate::{budget, film, site, storey};
+
+/// Compiles documents, and is quick at one that is like the last. The result is always equal to a
+/// new compiler's, and an element or storey that has not changed keeps its `Arc`.
+#[derive(Default)]
+pub struct Compiler {
+    shapes: Shapes,
+    last: Option<Run>,
+    /// Elements made since the shapes were last swept.
+    made: usize,
+}
+
+/// One compilation. The lists have an entry for each storey.
+#[derive(Default)]
+struct Run {
+    context: Context,
+    items: Items,
+    plans: Vec<Arc<Plan>>,
+    settings: Vec<Arc<Setting>>,
+    built: Vec<Built>,
+}
+
+/// What every stage may read from the document, apart from its own items.
+#[derive(Default, PartialEq)]
+struct Context {
+    lines: Lines,
+    levels: Vec<Level>,
+    partition: f64,
+    materials: Vec<(Id, Arc<Entity>)>,
+    /// Whether a line that may have made walls is left out.
+    lacks_walls: bool,
+}
+
+/// Each storey's items, by the first stage that reads them.
+#[derive(Default)]
+struct Items {
+    plan: Vec<Vec<Item>>,
+    shell: Vec<Vec<Item>>,
+    rest: Vec<Vec<Item>>,
+    /// The lowest and highest that their own `z` and `height` fields go, from the floor.
+    reaches: Vec<[f64; 2]>,
+}
+
+#[derive(Clone)]
+struct Built {
+    elements: Arc<[Arc<Element>]>,
+    faults: Arc<[Fault]>,
+}
+
+impl Compiler {
+    pub fn compile(&mut self, document: &Document) -> Building {
+        let (entries, mut faults) = budget::affordable(document);
+        let mut left_out = document.left_out().to_vec();
+        left_out.extend(faults.iter().map(|fault| fault.finding.entity.clone()));
+        let last = self.last.take().unwrap_or_default();
+        let run = Run::new(document, &self.shapes, &entries, &last);
+        let is_new = |&(i, built): &(usize, &Built)| {
+            last.built.get(i).is_none_or(|old| !Arc::ptr_eq(&old.elements, &built.elements))
+        };
+        self.made += run.built.iter().enumerate().filter(is_new).map(|(_, built)| built.elements.len()).sum::<usize>();
+        drop(last);
+
+        let datum = Level { id: Id::default(), name: String::new(), elevation: 0.0, height: 0.0 };
+        let maker = Maker { document, shapes: &self.shapes, level: &datum };
+        let (sections, site) = (film::sections(maker, &mut faults), site::lot(maker, &mut faults));
+        let by_storey = (0..run.built.len())
+            .map(|i| run.plans[i].faults.iter().chain(&run.settings[i].faults).chain(&*run.built[i].faults));
+        let numbered = by_storey.enumerate().flat_map(|(storey, faults)| faults.map(move |fault| (storey, fault)));
+        let mut findings =
+            [document.findings().to_vec(), findings(document, faults.iter().map(|fault| (0, fault)).chain(numbered))]
+                .concat();
+        findings.sort_by_key(|finding| finding.line);
+        let storey = |(level, built): (&Level, &Built)| {
+            let Level { id, name, elevation, height } = level.clone();
+            Storey { id, name, elevation, height, elements: built.elements.clone() }
+        };
+        let project = document.project();
+        let building = Building {
+            project: Project {
+                name: project.name.clone().unwrap_or_default(),
+                north: project.north,
+                units: project.units,
+            },
+            grid: document.grid().clone(),
+            storeys: document.storeys().iter().zip(&run.built).map(storey).collect(),
+            films: film::films(maker),
+            sections,
+            site,
+            not_checked: unbuilt(&findings).into_iter().collect(),
+            findings,
+            left_out,
+        };
+        if self.made > 2 * run.built.iter().map(|built| built.elements.len()).sum::<usize>() {
+            self.shapes.sweep();
+            self.made = 0;
+        }
+        self.last = Some(run);
+        building
+    }
+}
+
+/// A sentence that names what is read but cannot be built.
+fn unbuilt(findings: &[modeller_model::Finding]) -> Option<String> {
+    use Code::*;
+    const NAMED: usize = 8;
+    let codes = [BadOutline, FootprintsOverlap, RoomsOverlap, RoomUnbounded, OpeningOutsideWall, StairDoesNotFit];
+    let mut seen = FxHashSet::default();
+    let ids = findings.iter().filter(|finding| codes.contains(&finding.code)).map(|finding| &finding.entity);
+    let names: Vec<String> = ids.filter(|id| seen.insert(*id)).map(|id| format!("`{id}`")).collect();
+    let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
+    (!names.is_empty()).then(|| {
+        format!(
+            "What cannot be built as written, and what it hosts: {}{more}.",
+            names[..names.len().min(NAMED)].join(", ")
+        )
+    })
+}
+
+impl Run {
+    fn new(document: &Document, shapes: &Shapes, entries: &[&Entry], last: &Self) -> Self {
+        let (context, items) = (Context::of(document), Items::of(document, entries));
+        let mut run = Self { context, items, ..Self::default() };
+        let like = Some(last).filter(|last| last.context == run.context);
+        let maker = |storey: usize| Maker { document, shapes, level: &document.storeys()[storey] };
+        run.plans = run.plans(maker, like, &last.plans);
+        let storeys = Storeys { document, shapes, plans: &run.plans, items: &run.items.shell };
+        run.settings = run.settings(storeys, like);
+        let build = |i: usize| {
+            let is_same = |like: &&Self| {
+                Arc::ptr_eq(&like.plans[i], &run.plans[i])
+                    && Arc::ptr_eq(&like.settings[i], &run.settings[i])
+                    && like.items.rest[i] == run.items.rest[i]
+            };
+            like.filter(is_same).map(|like| like.built[i].clone()).unwrap_or_else(|| {
+                let (elements, faults) = storey::build(maker(i), &run.plans[i], &run.settings[i], &run.items.rest[i]);
+                Built {
+                    elements: kept(elements, last.built.get(i).map(|built| &built.elements)),
+                    faults: faults.into(),
+                }
+            })
+        };
+        run.built = (0..run.plans.len()).into_par_iter().map(build).collect();
+        run
+    }
+
+    /// Storeys with equal sketches share a layout, with each other and with `earlier` plans.
+    fn plans<'a>(
+        &self,
+        maker: impl Fn(usize) -> Maker<'a> + Sync,
+        like: Option<&Self>,
+        earlier: &[Arc<Plan>],
+    ) -> Vec<Arc<Plan>> {
+        let items = &self.items.plan;
+        let same = |i: usize| like.filter(|like| like.items.plan[i] == items[i]).map(|like| like.plans[i].clone());
+        let mut plans: Vec<Option<Arc<Plan>>> = (0..items.len()).map(same).collect();
+        let changed: Vec<usize> = (0..items.len()).filter(|&i| plans[i].is_none()).collect();
+        let sketched: Vec<(Plan, Sketch)> = changed.par_iter().map(|&i| Plan::sketch(maker(i), &items[i])).collect();
+        let (mut distinct, mut waiting): (Vec<Sketch>, Vec<(Plan, usize)>) = Default::default();
+        for (plan, sketch) in sketched {
+            let known = distinct.iter().rposition(|other| *other == sketch);
+            waiting.push((plan, known.unwrap_or(distinct.len())));
+            distinct.extend(known.is_none().then_some(sketch));
+        }
+        let lay_out = |sketch: Sketch| {
+            let known = earlier.iter().map(|plan| &plan.layout).find(|layout| layout.sketch == sketch);
+            known.cloned().unwrap_or_else(|| Arc::new(Layout::new(sketch)))
+        };
+        let layouts: Vec<Arc<Layout>> = distinct.into_par_iter().map(lay_out).collect();
+        for (i, (plan, layout)) in changed.into_iter().zip(waiting) {
+            plans[i] = Some(Arc::new(plan.laid_out(maker(i), layouts[layout].clone(), self.context.lacks_walls)));
+        }
+        plans.into_iter().flatten().collect()
+    }
+
+    fn settings(&self, storeys: Storeys<'_>, like: Option<&Self>) -> Vec<Arc<Setting>> {
+        let is_same = |like: &&Self| {
+            like.plans.iter().zip(&self.plans).all(|(old, new)| Arc::ptr_eq(old, new))
+                && (&like.items.shell, &like.items.reaches) == (&self.items.shell, &self.items.reaches)
+        };
+        like.filter(is_same).map(|like| like.settings.clone()).unwrap_or_else(|| {
+            let keep = |(i, setting): (usize, Setting)| {
+                like.map(|like| &like.settings[i])
+                    .filter(|old| ***old == setting)
+                    .cloned()
+                    .unwrap_or_else(|| Arc::new(setting))
+            };
+            settings(storeys, &self.items.reaches).into_iter().enumerate().map(keep).collect()
+        })
+    }
+}
+
+/// The elements, with the `Arc` of each old one that is equal, and of the whole list if all are.
+fn kept(mut elements: Vec<Arc<Element>>, old: Option<&Arc<[Arc<Element>]>>) -> Arc<[Arc<Element>]> {
+    let Some(old) = old else { return elements.into() };
+    let mut by_id: Option<FxHashMap<&Id, &Arc<Element>>> = None;
+    for (i, element) in elements.iter_mut().enumerate() {
+        let in_place = old.get(i).filter(|old| old.id == element.id);
+        let namesake = in_place.or_else(|| {
+            by_id.get_or_insert_with(|| old.iter().map(|old| (&old.id, old)).collect()).get(&element.id).copied()
+        });
+        if let Some(equal) = namesake.filter(|old| *old == element) {
+            *element = equal.clone();
+        }
+    }
+    let is_same =
+        elements.len() == old.len() && elements.iter().zip(old.iter()).all(|(new, old)| Arc::ptr_eq(new, old));
+    if is_same { old.clone() } else { elements.into() }
+}
+
+impl Context {
+    fn of(document: &Document) -> Self {
+        let materials = document.entries().iter().filter(|entry| matches!(*entry.entity, Entity::Material(_)));
+        let may_make_walls = |id: &Id| {
+            let kind = document.declared(id).and_then(|line| Some(line.get("t")?.as_str()?.to_lowercase()));
+            let kind = kind.filter(|kind| Entity::NAMES.contains(&kind.as_str()));
+            kind.is_none_or(|kind| {
+                ["footprint", "room", "wall", "curtain", "separator", "copy"].contains(&kind.as_str())
+            })
+        };
+        Self {
+            lines: document.lines().clone(),
+            levels: document.storeys().to_vec(),
+            partition: document.project().partition,
+            materials: materials.map(|entry| (entry.id.clone(), entry.entity.clone())).collect(),
+            lacks_walls: document.left_out().iter().any(may_make_walls),
+        }
+    }
+}
+
+impl Items {
+    fn of(document: &Document, entries: &[&Entry]) -> Self {
+        use Entity::*;
+        let lists = vec![Vec::new(); document.storeys().len()];
+        let mut items =
+            Self { reaches: vec![[0.0; 2]; lists.len()], plan: lists.clone(), shell: lists.clone(), rest: lists };
+        for entry in entries {
+            let lists = match *entry.entity {
+                Footprint(_) | Room(_) | Wall(_) | Curtain(_) | Separator(_) => &mut items.plan,
+                Slab(_) | Void(_) | Stair(_) | Ramp(_) | Roof(_) | Skylight(_) | Dormer(_) => &mut items.shell,
+                Band(_) => continue,
+                _ => &mut items.rest,
+            };
+            let reach = reach(&entry.entity);
+            for (storey, item) in Item::all(document, entry) {
+                lists[storey].push(item);
+                let [low, high] = items.reaches[storey];
+                items.reaches[storey] = [low.min(reach[0]), high.max(reach[1])];
+            }
+        }
+        items
+    }
+}
+
+/// The heights above its floor that an entity asks for itself.
+fn reach(entity: &Entity) -> [f64; 2] {
+    match entity {
+        Entity::Wall(wall) => [wall.z, wall.z + wall.height.unwrap_or(0.0)],
+        Entity::Curtain(curtain) => [0.0, curtain.height.unwrap_or(0.0)],
+        Entity::Column(column) => [0.0, column.height.unwrap_or(0.0)],
+        Entity::Beam(beam) => {
+            beam.z.map_or([0.0; 2], |z| [z + beam.rise.min(0.0) - beam.size[1], z + beam.rise.max(0.0)])
+        }
+        _ => [0.0; 2],
+    }
+}

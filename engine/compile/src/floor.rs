@@ -1,0 +1,134 @@
+//! Footprints' floors and declared slabs, and the holes in them.
+
+use modeller_geometry::tolerance::LINEAR;
+use modeller_geometry::{Prism, Rect, Region, Slope};
+use modeller_language::Entity;
+use modeller_model::{Detail, Element, Kind};
+
+use crate::carve::{body_bounds, carve};
+use crate::fault::Fault;
+use crate::maker::{Item, Maker, of_kind};
+use crate::outline::{polygon, tidy};
+use crate::shell::Storeys;
+
+/// Metres of a floor's edge that are in the walls' material, so that it makes no stripe on a facade.
+pub const FACING: f64 = 0.02;
+
+/// A slab whose top is more than this above its storey's floor is a mezzanine.
+const MEZZANINE: f64 = 1.2;
+
+/// A level plate: a footprint's floor, or a slab.
+pub struct Plate<'a> {
+    pub item: &'a Item,
+    pub storey: usize,
+    pub top: f64,
+    pub bottom: f64,
+    pub is_deck: bool,
+    /// Before any hole is cut.
+    pub outline: Region,
+    /// After.
+    pub region: Region,
+    pub body: Vec<Prism>,
+}
+
+/// A void or a stairwell. It goes through every plate whose top is in its range of heights.
+pub struct Hole {
+    pub region: Region,
+    pub bounds: Rect,
+    pub heights: [f64; 2],
+}
+
+impl Hole {
+    pub fn new(region: Region, heights: [f64; 2]) -> Self {
+        Self { bounds: region.bounds(), region, heights }
+    }
+
+    pub fn cuts(&self, top: f64) -> bool {
+        self.heights[0] + LINEAR < top && top <= self.heights[1] + LINEAR
+    }
+}
+
+/// The band just inside a region's edge.
+pub fn rim(region: &Region, width: f64) -> Region {
+    region.difference(&region.offset(-width))
+}
+
+/// A storey's plates, floors first, with no holes cut and no body yet.
+pub fn plates<'a>(storeys: Storeys<'a>, storey: usize, faults: &mut Vec<Fault>) -> Vec<Plate<'a>> {
+    let (maker, plan) = (storeys.maker(storey), &storeys.plans[storey]);
+    let plate = |item, outline, z: f64, thickness: f64| {
+        let (top, region, body) = (maker.floor() + z, Region::default(), Vec::new());
+        Plate { item, storey, top, bottom: top - thickness, is_deck: z > MEZZANINE, outline, region, body }
+    };
+    let (grounds, mut plates) = (&plan.layout.grounds, Vec::new());
+    for (i, (item, footprint)) in
+        of_kind!(plan.footprints, Footprint).enumerate().filter(|(i, _)| !grounds[*i].is_empty())
+    {
+        let seniors = plan.layout.ground_index.near(grounds[i].bounds()).into_iter().filter(|&j| j < i);
+        let outline = seniors.fold(grounds[i].clone(), |ground, j| tidy(ground.difference(&grounds[j])));
+        plates.push(plate(item, outline, 0.0, footprint.slab));
+    }
+    for (item, slab) in of_kind!(storeys.items[storey], Slab) {
+        plates.extend(polygon(maker, item, faults).map(|outline| plate(item, outline.into(), slab.z, slab.thickness)));
+    }
+    plates
+}
+
+/// Cuts the holes in one storey's plates and gives them bodies. Slabs give way to floors.
+pub fn cut(plates: &mut [Plate<'_>], holes: &[Hole]) {
+    let mut floors: Vec<Prism> = Vec::new();
+    for plate in plates {
+        let bounds = plate.outline.bounds();
+        let mut through = holes.iter().filter(|hole| hole.cuts(plate.top) && hole.bounds.meets(bounds)).peekable();
+        plate.region = match through.peek() {
+            Some(_) => tidy(plate.outline.difference(&Region::unite(through.map(|hole| &hole.region)))),
+            None => plate.outline.clone(),
+        };
+        plate.body = plate.filled(&plate.region);
+        if plate.is_floor() {
+            floors.extend(plate.body.iter().cloned());
+            continue;
+        }
+        // A slab that is wholly in the floor is a duplicate, which is left to show as a clash.
+        let trimmed = carve(plate.body.clone(), &floors);
+        if !body_bounds(&trimmed).is_empty() {
+            plate.body = trimmed;
+        }
+    }
+}
+
+impl Plate<'_> {
+    pub fn is_floor(&self) -> bool {
+        matches!(*self.item.entity, Entity::Footprint(_))
+    }
+
+    fn filled(&self, region: &Region) -> Vec<Prism> {
+        Prism::fill(region, Slope::level(self.bottom), Slope::level(self.top))
+    }
+
+    pub fn element(&self, maker: Maker<'_>) -> Option<Element> {
+        let (id, parts) = match &*self.item.entity {
+            Entity::Footprint(footprint) => {
+                let finish = maker.material(footprint.floor.as_ref(), "concrete");
+                let parts = if self.item.is_lowest && footprint.floor.is_none() {
+                    [maker.body(self.body.clone(), finish), None]
+                } else {
+                    let core = self.outline.offset(-FACING);
+                    let facing = match self.item.is_lowest {
+                        true => maker.material(None, "concrete"),
+                        false => maker.material(footprint.material.as_ref(), "render"),
+                    };
+                    let regions = [self.region.intersection(&core), self.region.difference(&core)];
+                    [maker.body(self.filled(&regions[0]), finish), maker.body(self.filled(&regions[1]), facing)]
+                };
+                (maker.piece_id(self.item, "floor"), parts)
+            }
+            Entity::Slab(slab) => (
+                maker.id(self.item),
+                [maker.body(self.body.clone(), maker.material(slab.material.as_ref(), "concrete")), None],
+            ),
+            _ => return None,
+        };
+        maker.element((id, self.item), Kind::Slab, parts, Detail::None)
+    }
+}

@@ -1,0 +1,138 @@
+//! Doors, windows and plain openings: where each stands, whether it fits, and what fills it.
+
+mod fit;
+mod host;
+mod joinery;
+mod place;
+mod swing;
+
+use std::sync::Arc;
+
+use modeller_geometry::{DVec2, Prism};
+use modeller_language::Aperture;
+use modeller_model::{Detail, Element, Id, Opening};
+use rayon::prelude::*;
+
+use self::host::Edge;
+pub use self::joinery::{Reveal, joinery};
+use crate::fault::Fault;
+use crate::layout::Run;
+use crate::maker::Item;
+use crate::storey::{BATCH, Context};
+use crate::structure::Structure;
+use crate::wall::Walls;
+
+/// One opening of an item, at a place along an edge.
+#[derive(Clone, Copy)]
+struct Spot<'a> {
+    item: &'a Item,
+    aperture: Aperture<'a>,
+    /// Its place among the item's openings, if there are several.
+    number: Option<usize>,
+    edge: Edge<'a>,
+    /// Metres along the edge to its centre.
+    along: f64,
+    /// The wall that it is in, by place and in fact.
+    host: (usize, &'a Run),
+    /// The stretch of the edge between the walls at its ends.
+    clear: [f64; 2],
+    /// The way from the wall into the first room or the footprint that the item names.
+    inward: DVec2,
+}
+
+impl Spot<'_> {
+    fn span(&self) -> [f64; 2] {
+        [self.along - self.aperture.width / 2.0, self.along + self.aperture.width / 2.0]
+    }
+
+    /// On its wall's centre line.
+    fn centre(&self) -> DVec2 {
+        self.edge.on(self.host.1, [self.along; 2]).from
+    }
+
+    fn reveal(&self) -> Reveal {
+        Reveal { width: self.aperture.width, height: self.aperture.height, depth: self.host.1.thickness }
+    }
+}
+
+pub struct Openings<'a> {
+    placed: Vec<(Spot<'a>, swing::Swing)>,
+    /// Each void with the wall that it is cut from, in the walls' order.
+    voids: Vec<(usize, Prism)>,
+}
+
+impl<'a> Openings<'a> {
+    pub fn new(
+        context: Context<'a>,
+        walls: &Walls,
+        structure: &Structure<'_>,
+        items: &'a [Item],
+        faults: &mut Vec<Fault>,
+    ) -> Self {
+        let spots: Vec<_> = items
+            .par_iter()
+            .with_min_len(BATCH)
+            .filter_map(|item| Some(place::spots(context, item, item.entity.aperture()?)))
+            .collect();
+        let spots: Vec<Spot<'a>> =
+            spots.into_iter().filter_map(|spots| spots.map_err(|fault| faults.push(fault)).ok()).flatten().collect();
+        let fitting = fit::fitting(context, walls, structure, &spots, faults);
+        let swung: Vec<_> = fitting
+            .par_iter()
+            .with_min_len(BATCH)
+            .map(|&spot| swing::of(context, spot).map(|swing| (*spot, swing)))
+            .collect();
+        let placed: Vec<_> =
+            swung.into_iter().filter_map(|swung| swung.map_err(|fault| faults.push(fault)).ok()).collect();
+        let voids = placed.par_iter().with_min_len(BATCH).flat_map_iter(|(spot, _)| {
+            let foot = spot.centre().extend(context.maker.floor() + spot.aperture.sill);
+            spot.edge.in_line(spot.host.1, spot.span()).filter_map(move |(place, run)| {
+                let depth = run.thickness + 2.0 * run.line.aside(foot.truncate()).abs() + host::TOUCHING;
+                Some((place, Reveal { depth, ..spot.reveal() }.void(spot.host.1.line.direction(), foot)?))
+            })
+        });
+        let mut voids: Vec<(usize, Prism)> = voids.collect();
+        voids.sort_by_key(|void| void.0);
+        Self { placed, voids }
+    }
+
+    pub fn voids_in(&self, wall: usize) -> impl Iterator<Item = &Prism> {
+        let first = self.voids.partition_point(|void| void.0 < wall);
+        self.voids[first..].iter().take_while(move |void| void.0 == wall).map(|void| &void.1)
+    }
+
+    pub fn elements(&self, context: Context<'_>) -> Vec<Arc<Element>> {
+        self.placed
+            .par_iter()
+            .with_min_len(BATCH)
+            .filter_map(|(spot, swing)| element(context, spot, swing))
+            .map(Arc::new)
+            .collect()
+    }
+}
+
+fn element(Context { maker, plan, .. }: Context<'_>, spot: &Spot<'_>, swing: &swing::Swing) -> Option<Element> {
+    let (Spot { item, aperture, .. }, reveal) = (*spot, spot.reveal());
+    let id: Id =
+        spot.number.map_or_else(|| maker.id(item), |number| format!("{}/{}", maker.id(item), number + 1).into());
+    let foot = spot.centre().extend(maker.floor() + aperture.sill);
+    let detail = Detail::Opening(Box::new(Opening {
+        host: Some(plan.id_of(maker, spot.host.1)),
+        centre: foot.with_z(foot.z + aperture.height / 2.0),
+        along: swing.along,
+        facing: swing.facing,
+        width: reveal.width,
+        height: reveal.height,
+        depth: reveal.depth,
+        style: aperture.style,
+        rooms: swing.rooms.map(|room| room.map(|room| maker.id(&plan.rooms[room]))),
+        external: swing.is_external,
+    }));
+    match aperture.style {
+        Some(style) => {
+            let parts = joinery(maker, style, aperture.kind, reveal, [swing.along, swing.facing], foot);
+            maker.element((id, item), aperture.kind, parts, detail)
+        }
+        None => Some(maker.space((id, item), aperture.kind, reveal.void(swing.along, foot)?.bounds(), detail)),
+    }
+}
