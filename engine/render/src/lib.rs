@@ -13,6 +13,7 @@ mod picture;
 mod raster;
 mod renderer;
 mod scene;
+mod trace;
 mod view;
 
 pub use bake::{Bake, Baked};

@@ -7,17 +7,20 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::paint::{Canvas, Daylight, Ink, Light, Marks, Relief, Tint, paint_glass, paint_overlay, paint_solids};
+use crate::paint::{
+    Bounce, Canvas, Daylight, Ink, Light, Marks, Relief, Tint, paint_glass, paint_overlay, paint_solids,
+};
 use crate::picture::Frame;
 use crate::raster::{Cast, LANES, Lanes, Lens, Sight, Stage, Tile, one_at_a_time};
 use crate::scene::{Chunk, Layer, Placement, Scene};
+use crate::trace::Tracer;
 use crate::{Camera, Image, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quality {
     /// Four samples a pixel.
     Film,
-    /// Sixteen, and finer ambient occlusion. It takes about six times as long.
+    /// Sixteen, and traced light from the sky, windows and other surfaces.
     Still,
 }
 
@@ -26,7 +29,8 @@ pub enum Quality {
 pub struct Renderer<'a> {
     scene: &'a Scene,
     daylight: Daylight,
-    quality: Quality,
+    /// A still has one.
+    tracer: Option<Tracer<'a>>,
     overlay: bool,
     /// The doors that open when the eye comes near.
     doors: FxHashSet<Id>,
@@ -38,7 +42,10 @@ impl<'a> Renderer<'a> {
 
     /// With the overlay on and every door shut.
     pub fn new(scene: &'a Scene, quality: Quality) -> Self {
-        Self { scene, daylight: Daylight::new(scene), quality, overlay: true, doors: FxHashSet::default() }
+        let middle = if scene.built_bounds.is_empty() { DVec3::ZERO } else { scene.built_bounds.centre() };
+        let tracer = || Tracer::new(scene.pieces().filter(|piece| piece.layer == Layer::Solid), middle);
+        let (daylight, tracer) = rayon::join(|| Daylight::new(scene), || (quality == Quality::Still).then(tracer));
+        Self { scene, daylight, tracer, overlay: true, doors: FxHashSet::default() }
     }
 
     /// The doors that this route of eye positions goes through open as the camera comes near.
@@ -58,14 +65,13 @@ impl<'a> Renderer<'a> {
     pub(crate) fn frame(&self, camera: &Camera, size: Size) -> Frame {
         let size = usizevec2(size.width() as usize, size.height() as usize);
         let line = (size.y as f32 / 900.0).max(if size.y < 300 { 0.7 } else { 1.0 });
-        match self.quality {
-            Quality::Film => self.expose(camera, size, line, 8),
-            Quality::Still if size.element_product() > Self::LARGE => self.expose(camera, size, line, 32),
-            Quality::Still => self.expose(camera, size * 2, line * 1.8, 32).halved(),
+        match self.tracer.is_some() && size.element_product() <= Self::LARGE {
+            true => self.expose(camera, size * 2, line * 1.8).halved(),
+            false => self.expose(camera, size, line),
         }
     }
 
-    fn expose(&self, camera: &Camera, size: USizeVec2, line: f32, taps: usize) -> Frame {
+    fn expose(&self, camera: &Camera, size: USizeVec2, line: f32) -> Frame {
         let lens = Lens::perspective(camera, size.as_dvec2());
         let focal = (size.y as f64 / 2.0 / Degrees(camera.fov.0 / 2.0).tan()) as f32;
         let line = line.min(Tile::APRON as f32 * 1.5);
@@ -93,7 +99,13 @@ impl<'a> Renderer<'a> {
                 copy_out(canvas, own.x, &mut pixels[column * Tile::WIDTH..], size.x);
             }
         });
-        relief.darken(&mut pixels, size.x, taps);
+        if let Some(tracer) = &self.tracer {
+            Bounce { tracer, daylight: &self.daylight, light: &view.light, relief: &relief }
+                .relight(&mut pixels, size.x);
+            relief.darken(&mut pixels, size.x, 16, 0.22);
+        } else {
+            relief.darken(&mut pixels, size.x, 8, 0.5);
+        }
         Frame { size, pixels }
     }
 

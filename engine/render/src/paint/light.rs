@@ -4,19 +4,16 @@ use glam::{Vec2, Vec3, vec3};
 use modeller_geometry::{Aabb, DVec3};
 use modeller_model::Kind;
 
-use super::Tint;
 use super::shadow::ShadowMap;
+use super::sky::billows;
 use crate::raster::{Affine, Lanes, Lens};
 use crate::scene::{Layer, Piece, Scene};
-
-pub const HORIZON: Vec3 = vec3(0.895, 0.925, 0.945);
-const ZENITH: Vec3 = vec3(0.47, 0.66, 0.89);
 
 /// What is the same in every view of a scene.
 pub struct Daylight {
     sun: ShadowMap,
     /// From straight above, which tells indoors from out.
-    cover: ShadowMap,
+    pub(super) cover: ShadowMap,
 }
 
 impl Daylight {
@@ -111,21 +108,16 @@ impl<'a> Light<'a> {
         [across + a.over(x, y) * depth, down + b.over(x, y) * depth, nearness + c.over(x, y) * depth]
     }
 
-    /// How much of the ground at the end of a ray is lost in haze.
+    /// The tone of the ground at the end of a ray, which is a little mottled, and how much of it is lost in haze.
     #[inline(always)]
-    pub fn haze(&self, ray: [Lanes; 3], depth: Lanes) -> Lanes {
+    pub fn ground(&self, ray: [Lanes; 3], depth: Lanes) -> (Lanes, Lanes) {
         let (middle, half) = self.haze;
         let (east, north) = (ray[0] * depth - middle.x, ray[1] * depth - middle.y);
         let square = east * east + north * north;
-        square / (square + half)
+        let haze = square / (square + half);
+        let mottle = billows(east.clamp(-1e5, 1e5) * 0.13, north.clamp(-1e5, 1e5) * 0.13);
+        (1.0 + mottle * (0.03 - haze * 0.06).max(0.0), haze)
     }
-}
-
-/// The sky along a unit vector that rises this much.
-#[inline(always)]
-pub fn sky(rise: Lanes) -> Tint {
-    let rise = rise.max(0.0);
-    Tint::flat(HORIZON).mix(Tint::flat(ZENITH), rise / (rise * 0.82 + 0.24))
 }
 
 /// Eases bright colours towards white, so that sun on plaster keeps its detail.

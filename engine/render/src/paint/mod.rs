@@ -3,16 +3,19 @@
 //! Colours are sRGB from 0 to 1 throughout. Light is mixed once for each face; what is left for
 //! each pixel is its shadow, its material's pattern, its share of a line and its ambient occlusion.
 
+mod bounce;
 mod ink;
 mod light;
 mod occlusion;
 mod overlay;
 mod pattern;
 mod shadow;
+mod sky;
 mod surface;
 
 use glam::Vec3;
 
+pub use bounce::Bounce;
 pub use ink::Ink;
 pub use light::{Daylight, Light};
 pub use occlusion::Relief;

@@ -1,6 +1,6 @@
 //! Ambient occlusion: the dimming in corners and under things, from the picture's own depths.
 
-use glam::{Mat3A, USizeVec2, Vec2, Vec3};
+use glam::{Mat3A, USizeVec2, Vec2, Vec3, Vec3A};
 use modeller_geometry::Degrees;
 use multiversion::multiversion;
 use rayon::prelude::*;
@@ -67,8 +67,6 @@ impl Band<'_> {
 impl Relief {
     /// The sample of the top left pixel that is nearest the middle of the four.
     const SAMPLE: usize = 3;
-    /// The most that a corner is dimmed.
-    const DEEPEST: f32 = 0.5;
 
     pub fn new(camera: &Camera, pixels: USizeVec2, focal: f32) -> Self {
         let size = (pixels + 1) / 2;
@@ -86,6 +84,28 @@ impl Relief {
         }
     }
 
+    pub(super) fn size(&self) -> USizeVec2 {
+        self.size
+    }
+
+    /// A point's place and normal, as right, down and ahead of the eye. The sky has none.
+    #[inline(always)]
+    pub(super) fn surface(&self, x: usize, y: usize) -> Option<(Vec3A, Vec3A)> {
+        if x >= self.size.x || y >= self.size.y {
+            return None;
+        }
+        let at = y * self.stride + MARGIN + x;
+        let (depth, [right, down, ahead, _]) = (self.depths[at], self.normals[at].to_le_bytes());
+        let aside = (Vec2::new(x as i32 as f32, y as i32 as f32) - self.centre) / self.focal;
+        let normal = (Vec3A::new(right.into(), down.into(), ahead.into()) - 128.0) * (1.0 / 127.0);
+        (depth < SKY / 2.0).then_some((Vec3A::new(aside.x, aside.y, 1.0) * depth, normal))
+    }
+
+    #[inline(always)]
+    pub(super) fn to_world(&self, vector: Vec3A) -> Vec3A {
+        self.to_view.transpose() * vector
+    }
+
     pub fn bands(&mut self) -> impl IndexedParallelIterator<Item = Band<'_>> {
         let (stride, to_view, points) = (self.stride, self.to_view, self.stride * Tile::HEIGHT / 2);
         let rows = self.depths.par_chunks_mut(points).zip(self.normals.par_chunks_mut(points));
@@ -93,7 +113,8 @@ impl Relief {
     }
 
     /// Dims the pixels, whose top byte says how much they may be, looking at `taps` points round each.
-    pub fn darken(&self, pixels: &mut [u32], width: usize, taps: usize) {
+    /// `deepest` is the share that the darkest corner could lose.
+    pub fn darken(&self, pixels: &mut [u32], width: usize, taps: usize, deepest: f32) {
         let spirals: Vec<_> = (0..PERIOD).map(|row| spiral(row, taps)).collect();
         let mut across = vec![0.0; self.depths.len()];
         across.par_chunks_mut(self.stride).enumerate().with_min_len(8).for_each_init(
@@ -119,7 +140,7 @@ impl Relief {
                 let other = if y % 2 == 0 { (y / 2).saturating_sub(1) } else { (y / 2 + 1).min(self.size.y - 1) };
                 let [near, far] =
                     [y / 2, other].map(|y| &smooth[(y - first) * self.stride + MARGIN - 1..][..self.size.x + 2]);
-                dim(near, far, &mut line, pixels);
+                dim(near, far, deepest, &mut line, pixels);
             }
         });
     }
@@ -215,14 +236,14 @@ fn blur(relief: &Relief, rows: [(usize, &[f32]); 5], from: usize, out: &mut [f32
 
 /// Dims a row of pixels by the two nearest rows of occlusion, which start a point before it.
 #[multiversion(targets("x86_64+avx2"))]
-fn dim(near: &[f32], far: &[f32], line: &mut [[f32; 2]], pixels: &mut [u32]) {
+fn dim(near: &[f32], far: &[f32], deepest: f32, line: &mut [[f32; 2]], pixels: &mut [u32]) {
     let (near, far) = (&near[..line.len() + 2], &far[..line.len() + 2]);
     for (x, pair) in line.iter_mut().enumerate() {
         let [before, here, after] = each!(i => 0.75 * near[x + i] + 0.25 * far[x + i]; 0 1 2);
         *pair = [0.75 * here + 0.25 * before, 0.75 * here + 0.25 * after];
     }
     for (pixel, &occlusion) in pixels.iter_mut().zip(line.as_flattened()) {
-        let dimming = Relief::DEEPEST * occlusion / (occlusion + 0.36) * (*pixel >> 24) as i32 as f32;
+        let dimming = deepest * occlusion / (occlusion + 0.36) * (*pixel >> 24) as i32 as f32;
         // The sum's low bits are the nearest whole number.
         let kept = (256.0 - dimming + 8_388_608.0).to_bits() & 0x1ff;
         *pixel = (((*pixel & 0xff_00ff) * kept + 0x80_0080) >> 8 & 0xff_00ff)

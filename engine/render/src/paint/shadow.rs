@@ -15,6 +15,8 @@ pub struct ShadowMap {
     width: usize,
     /// Nearness within which a surface does not shade itself.
     slack: f32,
+    /// Metres across a texel.
+    texel: f64,
 }
 
 impl ShadowMap {
@@ -41,7 +43,13 @@ impl ShadowMap {
             Lens::parallel(origin, rows, size / dvec2(1.0, rows_a_pixel))
         };
         let slack = (2.0 + per_metre * (0.002 + 0.5 * texel)) as f32;
-        Self { texels: draw(pieces, &lens(SAMPLES as f64), size), lens: lens(1.0), width: size.x as usize, slack }
+        Self {
+            texels: draw(pieces, &lens(SAMPLES as f64), size),
+            lens: lens(1.0),
+            width: size.x as usize,
+            slack,
+            texel,
+        }
     }
 
     /// How a surface that faces the light slopes in the map.
@@ -71,6 +79,14 @@ impl ShadowMap {
             + below * (left * corners[2] + centre * tap(1, 2).light() + right * corners[3]);
         // Where its own corners agree a lane must not depend on whether its neighbours' do.
         (sum.above(0.0) & sum.below(4.0)).pick(light, sum * 0.25)
+    }
+
+    /// Whether the light reaches the air just off a surface.
+    #[inline(always)]
+    pub fn reaches(&self, point: DVec3, normal: DVec3) -> bool {
+        let place = self.lens.apply(point + normal * 1.5 * self.texel);
+        let at = place.truncate().clamp(glam::Vec2::ZERO, self.lens.size - 1.0).as_usizevec2();
+        f32::from(self.texels[at.y * self.width + at.x]) <= (place.z + self.slack).max(0.5)
     }
 
     /// How much of a ring of that radius round a point is lit.

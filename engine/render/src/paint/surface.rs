@@ -4,8 +4,8 @@
 use glam::Vec3;
 use multiversion::multiversion;
 
-use super::light::{HORIZON, sky};
 use super::pattern::Courses;
+use super::sky::{HORIZON, sky};
 use super::{Canvas, Light, Tint, colour};
 use crate::raster::{Affine, Facet, LANES, Lanes, SAMPLES, Tile, each, floor};
 use crate::scene::Piece;
@@ -116,7 +116,8 @@ impl Finish {
         }
         let (length, ray) = light.ray(x, y);
         if self.is_ground {
-            return tint.mix(Tint::flat(HORIZON), light.haze(ray, depth));
+            let (tone, haze) = light.ground(ray, depth);
+            return tint.dimmed(tone).mix(Tint::flat(HORIZON), haze);
         }
         // A face is a little brighter where it is seen square on, which keeps large ones from looking flat.
         let square_on = (nearness * -facet.distance / length).min(1.0);
@@ -133,7 +134,8 @@ impl Finish {
 fn solid(tile: &Tile, finishes: &mut [Option<Finish>], patch: Patch, light: &Light) -> Tint {
     let (facet, Some(piece)) = &tile.facets[patch.facet] else {
         let (length, ray) = light.ray(patch.x, patch.y);
-        return sky(ray[2] / length);
+        let per_metre = 1.0 / length;
+        return sky(each!(axis => ray[axis] * per_metre; 0 1 2));
     };
     finishes[patch.facet].get_or_insert_with(|| Finish::new(facet, piece, light)).tint(facet, patch, light)
 }
@@ -188,8 +190,8 @@ fn through_glass(behind: Tint, facet: &Facet, piece: &Piece, patch: Patch, light
     let (length, ray) = light.ray(patch.x, patch.y);
     let square_on = (facet.nearness.over(patch.x, patch.y) * -facet.distance / length).clamp(0.0, 1.0);
     let glancing = (1.0 - square_on) * (1.0 - square_on) * (1.0 - square_on);
-    let rise = ray[2] / length + square_on * (2.0 * facet.normal.z);
-    let mirrored = sky(rise * 0.6 + 0.3);
+    let [east, north, rise] = each!(axis => ray[axis] / length + square_on * (2.0 * facet.normal[axis]); 0 1 2);
+    let mirrored = sky([east, north, rise * 0.6 + 0.3]);
     let clear = Vec3::ONE.lerp(own, 0.2 + 0.3 * outdoors) * (1.0 - 0.36 * outdoors);
     let body = own * (0.92 - 0.3 * outdoors);
     let veil = opacity * (0.25 + 0.75 * outdoors.max(opacity));

@@ -162,6 +162,14 @@ impl Mask {
         Lanes(each!(i => if self.0[i] != 0 { set.0[i] } else { clear.0[i] }))
     }
 
+    /// A bit for each lane, the first lowest.
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        let signs = |lanes: [u32; 4]| glam::Vec4::from_array(lanes.map(f32::from_bits)).is_negative_bitmask();
+        let [a, b, c, d, e, f, g, h] = self.0;
+        signs([a, b, c, d]) | signs([e, f, g, h]) << 4
+    }
+
     #[inline(always)]
     pub fn all(self) -> bool {
         let [a, b, c, d, e, f, g, h] = self.0;

@@ -6,11 +6,14 @@ use glam::Vec3;
 use modeller_geometry::{DVec3, Mesh, Shape, triangle_normal};
 use rustc_hash::FxHashMap;
 
+use crate::trace::Hull;
+
 #[derive(Debug)]
 pub struct Form {
     shape: Arc<Shape>,
     skin: OnceLock<Skin>,
     creases: OnceLock<Vec<Crease>>,
+    hull: OnceLock<Hull>,
 }
 
 /// Triangles, in metres from the middle of the shape's bounds.
@@ -42,7 +45,7 @@ pub struct Crease {
 
 impl Form {
     pub fn new(shape: Arc<Shape>) -> Self {
-        Self { shape, skin: OnceLock::new(), creases: OnceLock::new() }
+        Self { shape, skin: OnceLock::new(), creases: OnceLock::new(), hull: OnceLock::new() }
     }
 
     pub fn skin(&self) -> &Skin {
@@ -51,6 +54,11 @@ impl Form {
             let two_sided = self.shape.prisms().is_empty() && !(mesh.is_closed() && mesh.signed_volume() > 0.0);
             Skin::new(mesh, self.shape.bounds().centre(), two_sided)
         })
+    }
+
+    #[inline]
+    pub fn hull(&self) -> &Hull {
+        self.hull.get_or_init(|| Hull::new(self.skin()))
     }
 
     pub fn creases(&self) -> &[Crease] {

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use door::{Leaf, Placement};
-pub(crate) use form::{Crease, Form};
+pub(crate) use form::{Crease, Form, Skin};
 pub use ground::Ground;
 pub use merged::{Merged, MergedEdge, Vertex};
 pub use overlay::Item;
@@ -106,6 +106,11 @@ impl Scene {
         }
     }
 
+    /// Of every storey, and then of the ground.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.chunks.iter().flat_map(|chunk| &chunk.pieces).chain(&self.ground.pieces)
+    }
+
     /// Every straight piece of duct or pipe and every marker.
     pub fn items(&self) -> impl Iterator<Item = &Item> + Clone {
         self.chunks.iter().flat_map(|chunk| &chunk.items)
@@ -154,7 +159,7 @@ impl Chunk {
 }
 
 impl Piece {
-    fn new(form: Arc<Form>, part: &Part, kind: Kind, element: u32) -> Self {
+    pub(crate) fn new(form: Arc<Form>, part: &Part, kind: Kind, element: u32) -> Self {
         let precedence = match kind {
             Kind::Foundation | Kind::Beam | Kind::Member | Kind::Paving => 0,
             Kind::Column | Kind::Slab | Kind::Roof => 1,
