@@ -3,6 +3,9 @@
 mod command_line;
 mod connector;
 mod files;
+#[cfg(target_os = "linux")]
+mod limits;
+mod mangling;
 mod manual;
 mod support;
 mod trials;

@@ -173,6 +173,9 @@ impl Refusal {
             io::ErrorKind::NotFound => {
                 Self::new("not-found", format!("`{file}` does not exist"), "check the path, or make it with `new`")
             }
+            io::ErrorKind::FileTooLarge => {
+                Self::new("too-large", format!("`{file}` is too large: {error}"), "split it")
+            }
             _ => {
                 Self::new("cannot-read", format!("cannot read `{file}`: {error}"), "check the path and its permissions")
             }
