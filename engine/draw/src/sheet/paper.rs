@@ -5,7 +5,7 @@ use modeller_model::Units;
 
 use super::frame::{CAPTION, field};
 use crate::survey::Survey;
-use crate::{View, views};
+use crate::{Side, View, views};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Paper {
@@ -31,12 +31,15 @@ const AMERICAN: [Paper; 4] = [
 const LIMITS: [f64; 4] = [100.0, 128.0, 200.0, f64::INFINITY];
 
 impl Paper {
-    /// The smallest that takes the plans at a working scale.
+    /// The smallest that takes the plans at a working scale, and the elevations at half of it.
     pub fn for_building(survey: &Survey) -> Self {
         let sizes = if survey.building.project.units == Units::Imperial { AMERICAN } else { ISO };
-        let (plan, annotation) = views::estimate(survey, &View::Roof);
+        let needs = [(View::Roof, 1.0), (View::Elevation(Side::South), 2.0)]
+            .map(|(view, slack)| (views::estimate(survey, &view), slack));
         let fits = |(paper, limit): &(Self, f64)| {
-            (plan * 1000.0 / limit + annotation + DVec2::Y * CAPTION).cmple(field(*paper).size()).all()
+            needs.iter().all(|&((size, annotation), slack)| {
+                (size * 1000.0 / (limit * slack) + annotation + DVec2::Y * CAPTION).cmple(field(*paper).size()).all()
+            })
         };
         sizes.into_iter().zip(LIMITS).find(fits).map_or(sizes[3], |found| found.0)
     }
