@@ -38,8 +38,12 @@ pub fn clip_ring(ring: &[DVec2], height: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
 
 /// The smallest convex ring round some points, anticlockwise.
 pub fn convex_hull(points: impl IntoIterator<Item = DVec2>) -> Vec<DVec2> {
-    let mut points: Vec<DVec2> = points.into_iter().map(|point| point + 0.0).collect();
-    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let mut points: Vec<DVec2> = points.into_iter().collect();
+    // Points on a plumb edge differ in X by rounding alone, and must still come in order of Y.
+    points.sort_by(|a, b| a.x.total_cmp(&b.x));
+    for column in points.chunk_by_mut(|a, b| b.x - a.x < tolerance::SNAP / 100.0) {
+        column.sort_by(|a, b| a.y.total_cmp(&b.y));
+    }
     let mut hull: Vec<DVec2> = Vec::new();
     for _ in ["lower", "upper"] {
         let start = hull.len();

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use modeller_geometry::{
-    DVec2, Degrees, Mesh, Plane, Polygon, Prism, Rect, Region, Slope, Solid, dvec2, dvec3, signed_area,
+    DVec2, Degrees, Mesh, Plane, Polygon, Prism, Rect, Region, Slope, Solid, convex_hull, dvec2, dvec3, signed_area,
 };
 
 /// A concave ring with edges at any angle.
@@ -84,4 +84,10 @@ fn an_offset_keeps_square_corners() {
     assert_near(room.offset(0.15).area(), 4.5 * 6.3);
     assert_near(room.offset(-0.15).area(), 3.9 * 5.7);
     assert!(room.offset(-2.2).is_empty());
+}
+
+#[test]
+fn a_hull_keeps_its_corners_when_a_plumb_edge_is_noisy() {
+    let points = [[0.0, 5.0], [1e-17, 0.0], [2e-17, 3.0], [4.0, 0.0], [4.0, 5.0]].map(DVec2::from);
+    assert_near(signed_area(&convex_hull(points)), 20.0);
 }

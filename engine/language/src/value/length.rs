@@ -151,7 +151,9 @@ pub(crate) fn lengthened(token: &str, by: f64) -> Option<String> {
 /// `6.0` again.
 fn decimal_like(number: f64, old: &str) -> String {
     let zeros = old.split_once('.').map_or(0, |(_, places)| places.len() - places.trim_end_matches('0').len());
-    let text = ((number * 1e7).round() / 1e7 + 0.0).to_string();
+    // Metres are not a whole number of inches, so an earlier change may have left a rounding to take back.
+    let [fine, coarse] = [1e7, 1e5].map(|scale| (number * scale).round() / scale + 0.0);
+    let text = if (fine - coarse).abs() < 7e-7 { coarse } else { fine }.to_string();
     let point = if zeros > 0 && !text.contains('.') { "." } else { "" };
     format!("{text}{point}{}", "0".repeat(zeros))
 }

@@ -30,7 +30,7 @@ fn a_derived_id_is_accepted_and_not_written() {
 #[test]
 fn a_removal_takes_whole_lines_or_nothing() {
     let text = cottage().edit(&[], &["line:1".into(), "top".into()]).unwrap();
-    assert_eq!(text.lines().collect::<Vec<_>>(), STARTER.lines().skip(1).take(9).collect::<Vec<_>>());
+    assert_eq!(text.lines().collect::<Vec<_>>(), STARTER.lines().skip(1).take(10).collect::<Vec<_>>());
     let error = |id: &str| cottage().edit(&[], &["top".into(), id.into()]).unwrap_err();
     assert_eq!(error("frnt").hint(), "did you mean `front`?");
     assert_eq!(error("house/ground/south").hint(), "change or remove `house`");

@@ -21,7 +21,7 @@ fn cottage_and(lines: &str) -> Document {
 #[track_caller]
 fn sound(text: String) -> Document {
     let document = Document::parse(text);
-    assert_eq!(document.findings(), [], "{}", document.text());
+    assert_eq!(document.findings(), []);
     document
 }
 

@@ -43,7 +43,7 @@ fn an_encoding_survives_a_save() {
 #[test]
 fn a_slip_gives_one_finding_whose_fix_restores_the_file() {
     let slips = [
-        (r#""t":"window""#, r#""t":"windw""#, Code::UnknownEntity),
+        (r#""t":"window","id""#, r#""t":"windw","id""#, Code::UnknownEntity),
         (r#""width""#, r#""widht""#, Code::UnknownField),
         (r#""room":"bed""#, r#""room":"bedd""#, Code::UnknownReference),
         (r#"["living","bed"]"#, r#"["livng","bed"]"#, Code::UnknownReference),
