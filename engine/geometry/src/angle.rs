@@ -8,11 +8,13 @@ pub struct Degrees(pub f64);
 
 impl Degrees {
     /// The angle from +X to `vector`, anticlockwise, in (-180, 180].
+    #[inline]
     pub fn of(vector: DVec2) -> Self {
         Self(libm::atan2(vector.y, vector.x).to_degrees())
     }
 
     /// The angle from +Y to `vector`, clockwise, in [0, 360).
+    #[inline]
     pub fn bearing_of(vector: DVec2) -> Self {
         Self(libm::atan2(vector.x, vector.y).to_degrees().rem_euclid(360.0))
     }
@@ -29,12 +31,14 @@ impl Degrees {
     }
 
     /// The unit vector this far clockwise from +Y.
+    #[inline]
     pub fn bearing(self) -> DVec2 {
         let direction = self.direction();
         dvec2(direction.y, direction.x)
     }
 
     /// Rise over run.
+    #[inline]
     pub fn tan(self) -> f64 {
         libm::tan(self.0.to_radians())
     }

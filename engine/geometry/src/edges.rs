@@ -18,15 +18,18 @@ pub struct Edge {
 
 impl Edge {
     /// Whether this is a corner. The facets of a curved surface show only as its silhouette.
+    #[inline]
     pub fn is_sharp(&self) -> bool {
         self.normals[0].dot(self.normals[1]) < tolerance::SMOOTH
     }
 
     /// Whether one face is turned towards a viewer who looks along `view`, and the other away.
+    #[inline]
     pub fn is_silhouette(&self, view: DVec3) -> bool {
         (self.normals[0].dot(view) < 0.0) != (self.normals[1].dot(view) < 0.0)
     }
 
+    #[inline]
     pub fn moved(self, by: DVec3) -> Self {
         Self { from: self.from + by, to: self.to + by, ..self }
     }

@@ -7,6 +7,7 @@ use crate::{Aabb, Plane, Region, tolerance};
 pub type Triangle = [DVec3; 3];
 
 /// The outward unit normal, or zero for a triangle with no area.
+#[inline]
 pub fn triangle_normal([a, b, c]: Triangle) -> DVec3 {
     (b - a).cross(c - a).normalize_or_zero()
 }
@@ -37,24 +38,29 @@ impl Mesh {
         mesh
     }
 
+    #[inline]
     pub fn corners(&self, triangle: [u32; 3]) -> Triangle {
         triangle.map(|i| self.positions[i as usize])
     }
 
+    #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Triangle> + Clone + '_ {
         self.triangles.iter().map(|&triangle| self.corners(triangle))
     }
 
+    #[inline]
     pub fn bounds(&self) -> Aabb {
         Aabb::of(self.positions.iter().copied())
     }
 
     /// Negative if the triangles face inwards, and meaningless unless [`Self::is_closed`].
+    #[inline]
     pub fn signed_volume(&self) -> f64 {
         let origin = self.positions.first().copied().unwrap_or_default();
         self.iter().map(|[a, b, c]| (a - origin).dot((b - origin).cross(c - origin))).sum::<f64>() / 6.0
     }
 
+    #[inline]
     pub fn area(&self) -> f64 {
         self.iter().map(|[a, b, c]| (b - a).cross(c - a).length()).sum::<f64>() / 2.0
     }

@@ -12,11 +12,13 @@ pub struct Polygon {
 }
 
 /// A ring's edges, the closing one last.
+#[inline]
 pub fn ring_edges(ring: &[DVec2]) -> impl Iterator<Item = Segment> + Clone + '_ {
     (0..ring.len()).map(|i| Segment::new(ring[i], ring[(i + 1) % ring.len()]))
 }
 
 /// Positive for an anticlockwise ring.
+#[inline]
 pub fn signed_area(ring: &[DVec2]) -> f64 {
     ring.windows(2).map(|pair| (pair[0] - ring[0]).perp_dot(pair[1] - ring[0])).sum::<f64>() / 2.0
 }
@@ -71,22 +73,27 @@ impl Polygon {
         Self { outer, holes: Vec::new() }
     }
 
+    #[inline]
     pub fn rings(&self) -> impl Iterator<Item = &[DVec2]> + Clone {
         std::iter::once(&self.outer).chain(&self.holes).map(Vec::as_slice)
     }
 
+    #[inline]
     pub fn edges(&self) -> impl Iterator<Item = Segment> + Clone {
         self.rings().flat_map(ring_edges)
     }
 
+    #[inline]
     pub fn area(&self) -> f64 {
         self.rings().map(signed_area).sum()
     }
 
+    #[inline]
     pub fn perimeter(&self) -> f64 {
         self.edges().map(Segment::length).sum()
     }
 
+    #[inline]
     pub fn bounds(&self) -> Rect {
         Rect::of(self.outer.iter().copied())
     }
@@ -101,6 +108,7 @@ impl Polygon {
     }
 
     /// Metres from `point` to the boundary; negative outside.
+    #[inline]
     pub fn depth(&self, point: DVec2) -> f64 {
         let distance = self.edges().map(|edge| edge.distance(point)).fold(f64::INFINITY, f64::min);
         if self.contains(point) { distance } else { -distance }
@@ -142,6 +150,7 @@ impl Polygon {
         mapped
     }
 
+    #[inline]
     pub fn is_convex(&self) -> bool {
         self.holes.is_empty() && (0..self.outer.len()).all(|i| turns_left(|k| self.outer[(i + k) % self.outer.len()]))
     }

@@ -13,36 +13,44 @@ pub struct Slope {
 }
 
 impl Slope {
+    #[inline]
     pub fn level(z: f64) -> Self {
         Self { gradient: DVec2::ZERO, z }
     }
 
+    #[inline]
     pub fn through(point: DVec3, gradient: DVec2) -> Self {
         Self { gradient, z: point.z - gradient.dot(point.truncate()) }
     }
 
+    #[inline]
     pub fn at(self, point: DVec2) -> f64 {
         self.z + self.gradient.dot(point)
     }
 
     /// The point of the plane over `point`.
+    #[inline]
     pub fn over(self, point: DVec2) -> DVec3 {
         point.extend(self.at(point))
     }
 
+    #[inline]
     pub fn is_level(self) -> bool {
         self.gradient == DVec2::ZERO
     }
 
+    #[inline]
     pub fn raised(self, by: f64) -> Self {
         Self { z: self.z + by, ..self }
     }
 
+    #[inline]
     pub fn moved(self, by: DVec3) -> Self {
         self.raised(by.z - self.gradient.dot(by.truncate()))
     }
 
     /// The upward unit normal.
+    #[inline]
     pub fn normal(self) -> DVec3 {
         (-self.gradient).extend(1.0).normalize()
     }
@@ -56,17 +64,20 @@ pub struct Plane {
 }
 
 impl Plane {
+    #[inline]
     pub fn through(point: DVec3, normal: DVec3) -> Self {
         Self { normal, distance: normal.dot(point) }
     }
 
     /// Metres from the plane to `point`; positive on the normal's side.
+    #[inline]
     pub fn height(self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.distance
     }
 
     /// Two unit vectors in the plane, anticlockwise seen from the normal's side. On a plane that is
     /// not level, the first is level and the second climbs.
+    #[inline]
     pub fn axes(self) -> [DVec3; 2] {
         let across = DVec3::Z.cross(self.normal).try_normalize().unwrap_or(DVec3::X);
         [across, self.normal.cross(across)]
@@ -100,10 +111,12 @@ impl Prism {
     }
 
     /// A convex ring between two heights.
+    #[inline]
     pub fn upright(ring: &[DVec2], bottom: f64, top: f64) -> Option<Self> {
         Self::new(ring, Slope::level(bottom), Slope::level(top))
     }
 
+    #[inline]
     pub fn cuboid(bounds: Aabb) -> Option<Self> {
         Self::upright(&bounds.plan().corners(), bounds.min.z, bounds.max.z)
     }
@@ -113,10 +126,12 @@ impl Prism {
         region.convex_pieces().iter().filter_map(|ring| Self::new(ring, bottom, top)).collect()
     }
 
+    #[inline]
     pub fn corners(&self) -> impl Iterator<Item = DVec3> + Clone + '_ {
         self.ring.iter().flat_map(|&point| [self.bottom.over(point), self.top.over(point)])
     }
 
+    #[inline]
     pub fn bounds(&self) -> Aabb {
         Aabb::of(self.corners())
     }
@@ -129,6 +144,7 @@ impl Prism {
         self.ring.windows(2).map(fan).sum()
     }
 
+    #[inline]
     pub fn moved(&self, by: DVec3) -> Self {
         let ring = self.ring.iter().map(|&point| point + by.truncate()).collect();
         Self { ring, bottom: self.bottom.moved(by), top: self.top.moved(by) }
@@ -166,6 +182,7 @@ impl Prism {
         self.planes().zip([bottom, top].into_iter().chain(sides))
     }
 
+    #[inline]
     pub fn contains(&self, point: DVec3) -> bool {
         self.planes().all(|plane| plane.height(point) <= 0.0)
     }

@@ -17,18 +17,22 @@ pub struct Shape {
 
 impl Shape {
     /// The convex pieces. A shape that was made from a mesh has none.
+    #[inline]
     pub fn prisms(&self) -> &[Prism] {
         &self.prisms
     }
 
+    #[inline]
     pub fn mesh(&self) -> &Mesh {
         self.mesh.get_or_init(|| boundary(&self.prisms))
     }
 
+    #[inline]
     pub fn edges(&self) -> &[Edge] {
         self.edges.get_or_init(|| creases(self.mesh()))
     }
 
+    #[inline]
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
@@ -53,12 +57,14 @@ impl PartialEq for Solid {
 
 impl Solid {
     /// From prisms that may touch but do not overlap.
+    #[inline]
     pub fn from_prisms(prisms: impl IntoIterator<Item = Prism>) -> Self {
         let prisms: Vec<Prism> = prisms.into_iter().collect();
         Self::new(Aabb::around(prisms.iter().map(Prism::bounds)), prisms, OnceLock::new())
     }
 
     /// From a welded mesh that faces outwards.
+    #[inline]
     pub fn from_mesh(mesh: Mesh) -> Self {
         Self::new(mesh.bounds(), Vec::new(), mesh.into())
     }
@@ -68,33 +74,40 @@ impl Solid {
         Self { shape: Arc::new(shape), offset: DVec3::ZERO }
     }
 
+    #[inline]
     pub fn shape(&self) -> &Arc<Shape> {
         &self.shape
     }
 
     /// What to add to the shape's coordinates to get the building's.
+    #[inline]
     pub fn offset(&self) -> DVec3 {
         self.offset
     }
 
+    #[inline]
     pub fn moved(&self, by: DVec3) -> Self {
         Self { shape: self.shape.clone(), offset: self.offset + by }
     }
 
+    #[inline]
     pub fn bounds(&self) -> Aabb {
         self.shape.bounds.moved(self.offset)
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.shape.bounds.is_empty()
     }
 
     /// Whether it came from a mesh, and so has no [`Self::prisms`].
+    #[inline]
     pub fn is_mesh(&self) -> bool {
         self.shape.prisms.is_empty() && !self.is_empty()
     }
 
     /// Whether it has an inside. Only a mesh can be open.
+    #[inline]
     pub fn is_closed(&self) -> bool {
         !self.is_mesh() || *self.shape.closed.get_or_init(|| self.shape.mesh().is_closed())
     }
@@ -106,14 +119,17 @@ impl Solid {
         }
     }
 
+    #[inline]
     pub fn prisms(&self) -> impl ExactSizeIterator<Item = Prism> + Clone + '_ {
         self.shape.prisms.iter().map(|prism| prism.moved(self.offset))
     }
 
+    #[inline]
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> + Clone + '_ {
         self.shape.mesh().iter().map(|corners| corners.map(|point| point + self.offset))
     }
 
+    #[inline]
     pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge> + Clone + '_ {
         self.shape.edges().iter().map(|edge| edge.moved(self.offset))
     }

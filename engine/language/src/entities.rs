@@ -111,7 +111,7 @@ entities! {
         spacing: Size = 1.5,
     }
 
-    /// A line with no thickness that divides seed rooms.
+    /// A line with no thickness. It divides seed rooms, and leaves a footprint's edge open, with no wall.
     Separator "separator" {
         storey: Option<Storeys>,
         from: Point,

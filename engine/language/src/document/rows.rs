@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use modeller_model::Id;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::de::IgnoredAny;
 
 use super::Document;
 use crate::limits;
@@ -34,7 +35,29 @@ fn lines(text: &str) -> Vec<(u32, Range<usize>)> {
         number += u32::from(!text.as_bytes()[end..].starts_with(b"\r\n"));
         start = end + 1;
     }
+    join_spread_objects(text, &mut lines);
     lines
+}
+
+/// Makes one line of each object that is spread over several, as pretty-printers leave them.
+fn join_spread_objects(text: &str, lines: &mut Vec<(u32, Range<usize>)>) {
+    // Each try may read a long way, so a file that is full of cut-off lines soon gets no more.
+    let (mut tries_left, mut joined_to) = (100, 0);
+    lines.retain_mut(|(_, span)| {
+        let (is_kept, line) = (span.start >= joined_to, text[span.clone()].trim_ascii());
+        if is_kept && tries_left > 0 && line.starts_with('{') && !line.ends_with('}') {
+            let rest = &text[span.start..text.floor_char_boundary(span.start + limits::LINE_BYTES)];
+            let mut objects = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+            if objects.next().is_some_and(|object| object.is_ok()) {
+                let end = span.start + objects.byte_offset();
+                span.end = text[end..].find(['\n', '\r']).map_or(text.len(), |more| end + more);
+                joined_to = span.end;
+            } else {
+                tries_left -= 1;
+            }
+        }
+        is_kept
+    });
 }
 
 pub fn read(text: &str, before: Option<&Document>) -> Vec<Row> {

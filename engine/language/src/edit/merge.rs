@@ -5,7 +5,7 @@ use modeller_model::Id;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::patch::line_end;
+use super::patch::{line_end, line_end_at};
 use crate::Document;
 use crate::document::with_field;
 use crate::tokens::Tokens;
@@ -40,12 +40,17 @@ struct Version<'a> {
 impl<'a> Version<'a> {
     fn of(document: &'a Document) -> Self {
         let (mut order, mut lines, mut seen) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
-        let all = document.text().lines().flat_map(|line| line.split('\r'));
-        for (line, number) in all.zip(1..) {
+        let mut rest = document.text();
+        let mut rows = document.rows.iter().peekable();
+        while !rest.is_empty() {
+            let row = rows.next_if(|row| row.span.start == document.text().len() - rest.len());
+            let length = row.map_or_else(|| rest.find(['\n', '\r']).unwrap_or(rest.len()), |row| row.span.len());
+            let (line, after) = rest.split_at(length);
             let remark = || Key::Remark(line, *seen.entry(line).and_modify(|count| *count += 1).or_insert(0));
-            let key = document.id_on(number).map_or_else(remark, Key::Entity);
+            let key = row.map_or_else(remark, |row| Key::Entity(&row.id));
             order.push(key);
             lines.insert(key, line);
+            rest = &after[line_end_at(after).len()..];
         }
         Self { order, lines }
     }

@@ -21,7 +21,8 @@ pub fn line_end(text: &str) -> &'static str {
     memchr::memchr2(b'\n', b'\r', text.as_bytes()).map_or("\n", |at| line_end_at(&text[at..]))
 }
 
-fn line_end_at(text: &str) -> &'static str {
+/// The line end that a text starts with, if any.
+pub fn line_end_at(text: &str) -> &'static str {
     ["\r\n", "\n", "\r"].into_iter().find(|end| text.starts_with(end)).unwrap_or("")
 }
 

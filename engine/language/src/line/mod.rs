@@ -54,10 +54,12 @@ fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {
     let cause = cause.split(" at line ").next().unwrap_or_default();
     let hint = if text.contains(['“', '”']) {
         "use straight quotes (\"), not curly ones"
+    } else if text.starts_with("[{") {
+        "put each entity of the list on a line of its own"
     } else if !text.starts_with('{') {
         "each line holds one whole object in { }; start a comment with //"
     } else if error.is_eof() {
-        "the line stops short: close its quotes and brackets, and keep each entity on one line"
+        "the line stops short: close its quotes and brackets"
     } else if !text.contains('"') {
         "put keys and words in double quotes"
     } else if cause == "trailing characters" {

@@ -1,5 +1,6 @@
 use modeller_language::{Document, EXAMPLES, Encoding, Entity, STARTER, decode};
 use modeller_model::Code;
+use serde_json::Value;
 
 use crate::{cottage, cottage_and, sound};
 
@@ -19,6 +20,8 @@ fn a_file_as_people_save_it_reads_as_the_clean_one() {
     let variants = [
         STARTER.replace('\n', "\r\n"),
         STARTER.replace('\n', "\r"),
+        format!("{:#}", STARTER.lines().map(|line| line.parse::<Value>().unwrap()).collect::<Value>()),
+        STARTER.replace(r#","rect""#, ",\r\n  \"rect\""),
         STARTER.replace('\n', " \n\n\t").trim().into(),
         format!("# Cottage\n```ndjson\n{STARTER}```\n"),
         format!("[\n{}]", STARTER.replace('\n', ",\n")),
