@@ -32,6 +32,8 @@ pub struct Desktop {
     /// Whether a text field or a menu had the keyboard when the last frame ended.
     is_typing: bool,
     is_in_menu: bool,
+    /// Frames for which input waits, while a new dialog or field is laid out and takes the keyboard.
+    pause: u8,
     finished: MessageCursor<Finished>,
 }
 
@@ -112,7 +114,7 @@ impl Desktop {
         };
         shell.leaving = file.map(Leaving::File);
         let (start, inbox, finished) = Default::default();
-        Self { shell, open: None, start, inbox, is_typing: false, is_in_menu: false, finished }
+        Self { shell, open: None, start, inbox, is_typing: false, is_in_menu: false, pause: 0, finished }
     }
 
     pub fn context(&self) -> &Context {
@@ -158,11 +160,18 @@ impl Desktop {
             let now = input.time.unwrap_or_default();
             let holds = desktop.shell.errands.iter().any(|errand| errand.is_awaited() && now - errand.began < PATIENCE);
             let (is_typing, context) = (desktop.is_typing, desktop.context().clone());
-            input.events.extend(desktop.inbox.take(is_typing, holds));
+            let (before, is_paused) = (desktop.asking(), desktop.pause > 0);
+            input.events.extend(desktop.inbox.take(is_typing && !is_paused, holds || is_paused));
             let output = context.run_ui(input, |ui| desktop.show(ui));
+            desktop.pause = if desktop.asking() == before { desktop.pause.saturating_sub(1) } else { 2 };
             desktop.send(world.resource::<Editor>());
             output
         })
+    }
+
+    /// Which dialog is open, and whether a field is open in a view.
+    fn asking(&self) -> (Option<std::mem::Discriminant<Dialog>>, bool) {
+        (self.shell.dialog.as_ref().map(std::mem::discriminant), self.stage().is_some_and(Stage::has_entry))
     }
 
     /// Takes in what the editor has done.
@@ -210,7 +219,7 @@ impl Desktop {
             self.leave(leaving);
         }
         (self.is_typing, self.is_in_menu) = (ui.egui_wants_keyboard_input(), egui::Popup::is_any_open(ui));
-        if is_changed || !self.inbox.is_empty() {
+        if is_changed || self.pause > 0 || !self.inbox.is_empty() {
             ui.request_repaint();
         }
     }

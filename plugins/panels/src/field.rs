@@ -46,7 +46,8 @@ pub struct Field<'a> {
 impl Field<'_> {
     /// The new value if it was changed, which is null for the default.
     pub fn show(&self, ui: &mut Ui, id: Id, width: f32) -> Option<Result<Value, String>> {
-        let default = self.spec.default.as_ref().map(|default| self.written(default, true)).unwrap_or_default();
+        let default = self.spec.default.as_ref().map(|default| self.written(default, true));
+        let default = default.or_else(|| self.stated_default()).unwrap_or_default();
         let shown = self.value.map(|value| self.written(value, true)).unwrap_or_default();
         if self.spec.form == "true|false" {
             let mut is_set = self.value.or(self.spec.default.as_ref()).and_then(Value::as_bool).unwrap_or_default();
@@ -56,13 +57,22 @@ impl Field<'_> {
         if words.is_empty() || !(shown.is_empty() || words.contains(&shown)) {
             return typed(ui, id, &shown, &default, width).map(|text| self.read(text.trim()));
         }
-        let chosen =
-            if shown.is_empty() { RichText::new(default).color(colours(ui).weak) } else { RichText::new(&shown) };
+        let chosen = if shown.is_empty() {
+            RichText::new(if default.is_empty() { "default" } else { &default }).color(colours(ui).weak)
+        } else {
+            RichText::new(&shown)
+        };
         let combo = ComboBox::from_id_salt(id).width(width).truncate().icon(caret).selected_text(chosen);
         let picked = combo.show_ui(ui, |ui| {
             words.into_iter().filter(|word| ui.selectable_label(*word == shown, word).clicked()).last()
         });
         picked.inner.flatten().map(|word| Ok(word.into()))
+    }
+
+    /// What the field's description says that leaving it out means.
+    fn stated_default(&self) -> Option<String> {
+        let (_, stated) = self.spec.about.split_once("y default ")?;
+        Some(stated.trim_end_matches('.').replace('`', ""))
     }
 
     /// What there is to choose from, where that is a short list.

@@ -99,14 +99,15 @@ impl Start {
         {
             let Some(outcome) = ticket.outcome() else { return };
             let image = outcome.ok().and_then(|reply| image::load_from_memory(&reply.pictures().first()?.png).ok());
+            // The adapter has the texture a frame later.
+            ui.request_repaint();
             *last = Picture::Drawn(
                 image.map(|image| ui.load_texture("example", pixels(&image), egui::TextureOptions::LINEAR)),
             );
         }
         if let Some(example) = EXAMPLES.get(self.pictures.len()) {
             let size = PICTURE * 2.0;
-            let arguments =
-                json!({"text": example.text, "width": size.x as u32, "height": size.y as u32, "no_overlay": true});
+            let arguments = json!({"text": example.text, "width": size.x as u32, "height": size.y as u32});
             self.pictures.push(Picture::Drawing(shell.client.send(Request::new("render", arguments, Origin::Person))));
         }
     }
@@ -123,7 +124,7 @@ fn card(ui: &mut Ui, example: &Example, picture: Option<&TextureHandle>) -> bool
         None => ui.painter().rect_filled(top, 0, colours.sky),
     };
     let line = |down: f32| Rect::from_min_size(top.left_bottom() + vec2(10.0, down), vec2(PICTURE.x - 20.0, 16.0));
-    put(ui, line(8.0), &sentence(example.name), strong(measures().text), colours.text);
+    put(ui, line(8.0), &sentence(&example.name.replace('-', " ")), strong(measures().text), colours.text);
     put(ui, line(25.0), example.about, FontId::proportional(measures().small), colours.weak);
     ui.painter().rect_stroke(
         rect,

@@ -121,8 +121,8 @@ impl Flat {
 
     pub fn paint(&mut self, canvas: &Canvas, snapshot: &Arc<Snapshot>, view: View, ghost: bool) {
         let (Some(lens), rect, colours) = (self.lens, canvas.eye.rect, canvas.colours) else { return };
-        // In steps of a half octave, so that zooming seldom draws again.
-        let scale = 100.0 * ((MILLIMETRE * 10.0 / lens.zoom).log2() * 2.0).round().exp2().sqrt();
+        // In steps of a quarter octave, so that zooming seldom draws again.
+        let scale = 100.0 * (((MILLIMETRE * 10.0 / lens.zoom).log2() * 4.0).round() / 4.0).exp2();
         let wanted = Wanted { snapshot: Same(snapshot.clone()), view: view.clone(), scale, ghost };
         let Some(drawn) = self.drawn.ask(wanted).filter(|drawn| drawn.view.axes() == view.axes()) else { return };
         let pressing = (drawn.paper.clone(), lens, rect, canvas.painter.pixels_per_point(), colours);
@@ -140,7 +140,10 @@ impl Flat {
 
 fn drawn(Wanted { snapshot, view, scale, ghost }: Wanted) -> Drawn {
     let building = snapshot.building();
-    let paper = Same::new(Paper::new(draw(building, &[], &view, Options { scale, ..Options::default() })));
+    let paper = Same::new(Paper::new(
+        draw(building, &[], &view, Options { scale, ..Options::default() }),
+        matches!(view, View::Plan(_)),
+    ));
     let storey = if let View::Plan(id) = &view { building.storey(id).filter(|_| ghost) } else { None };
     let lower = building.storeys.iter().filter(|lower| storey.is_some_and(|storey| lower.elevation < storey.elevation));
     let ghost = lower.max_by(|a, b| a.elevation.total_cmp(&b.elevation)).map(|below| {
@@ -164,7 +167,7 @@ pub fn paint_dots(canvas: &Canvas) {
         for at in (low.x..=high.x)
             .flat_map(|x| (low.y..=high.y).filter_map(move |y| canvas.screen(dvec2(x as f64, y as f64) * step)))
         {
-            canvas.painter.rect_filled(egui::Rect::from_center_size(at, egui::Vec2::splat(1.6)), 0, colour);
+            canvas.painter.circle_filled(at.round() + egui::Vec2::splat(0.5), 0.9, colour);
         }
     }
 }

@@ -101,8 +101,7 @@ impl Stage {
                     canvas.painter.circle_filled(middle, 8.0, colour);
                     canvas.lettering(middle, 0.0, &(index + 1).to_string(), strong(10.0), colours.on_accent);
                 }
-                _ if is_lit => canvas.line(ends, Stroke::new(2.5, colours.accent)),
-                _ => {}
+                _ => paint_section(canvas, &id, ends, if is_lit { colours.accent } else { colours.weak }),
             }
         }
         if let Some(ends) = self.reel.candidate {
@@ -237,6 +236,23 @@ impl Stage {
             (Gesture::Idle | Gesture::Boxing { .. }, _) => CursorIcon::Default,
             _ => CursorIcon::Grabbing,
         }
+    }
+}
+
+/// A line with an arrow at each end, which points the way that the section looks.
+fn paint_section(canvas: &Canvas, id: &Id, ends: [DVec3; 2], colour: Color32) {
+    let (way, grain) = ((ends[1] - ends[0]).truncate().normalize_or_zero(), canvas.eye.grain(ends[0]));
+    canvas.line(ends, Stroke::new(0.7, colour.gamma_multiply(0.7)));
+    ends.iter()
+        .for_each(|&end| canvas.arrow([end, end + way.perp().extend(0.0) * 16.0 * grain], Stroke::new(1.4, colour)));
+    if let Some(at) = canvas.eye.screen(ends[1] - way.perp().extend(0.0) * 9.0 * grain) {
+        canvas.lettering(
+            at,
+            if way.y.abs() > 0.7 { -std::f32::consts::FRAC_PI_2 } else { 0.0 },
+            id,
+            FontId::proportional(10.0),
+            colour,
+        );
     }
 }
 

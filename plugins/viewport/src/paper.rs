@@ -25,12 +25,17 @@ pub struct Paper {
 }
 
 impl Paper {
-    /// Leaves out the grid and its dimensions, which the view draws as controls.
-    pub fn new(drawing: Drawing) -> Self {
+    /// Leaves out the grid and its dimensions, which the view draws as controls, and a plan's cross-references.
+    pub fn new(drawing: Drawing, is_plan: bool) -> Self {
         let mut paper = Self { inks: Vec::new(), texts: Vec::new(), scale: drawing.scale };
-        let is_shown =
-            |layer| !matches!(layer, Layer::Grid | Layer::GridLabel | Layer::Dimension | Layer::Tag | Layer::Symbol);
-        for item in drawing.items.into_iter().filter(|item| is_shown(item.layer)) {
+        let is_shown = |item: &modeller_draw::Item| match item.layer {
+            Layer::Grid | Layer::GridLabel | Layer::Dimension | Layer::Tag => false,
+            Layer::Symbol | Layer::Datum => !is_plan,
+            // Each cut piece has its own fill, and on a screen no seam shows between them.
+            Layer::Poche => !matches!(item.figure, Figure::Fill(..)),
+            _ => true,
+        };
+        for item in drawing.items.into_iter().filter(is_shown) {
             let bounds = item.figure.bounds();
             match item.figure {
                 Figure::Lines(paths, pen) => paper.inks.push((bounds, Ink::Lines(paths, pen))),

@@ -146,6 +146,8 @@ fn space(style: &mut Style, measures: &Measures) {
     style.spacing.interact_size = vec2(measures.row, measures.row);
     style.spacing.window_margin = Margin::same(18);
     style.spacing.menu_margin = Margin::same(6);
+    style.spacing.icon_width = 17.0;
+    style.spacing.icon_width_inner = 9.0;
     style.spacing.tooltip_width = 280.0;
     style.spacing.combo_height = 360.0;
     style.interaction.selectable_labels = false;

@@ -80,7 +80,7 @@ impl Export {
             match (self.desk, stage.storey().filter(|_| stage.is_on(Desk::Cutaway) && !stage.is_on(Desk::Walk))) {
                 (Desk::WritePicture, Some(storey)) => json!({"view": format!("cutaway-{}", storey.id)}),
                 (Desk::WritePicture, None) => {
-                    json!({"eye": camera.eye, "target": camera.target, "fov": camera.fov, "no_overlay": true})
+                    json!({"eye": camera.eye, "target": camera.target, "fov": camera.fov})
                 }
                 (Desk::Bake, _) => json!({"film": stage.film_named()}),
                 _ => json!({}),

@@ -34,6 +34,8 @@ const PLACING: &[&str] = &[
     "between",
     "on",
     "storey",
+    "count",
+    "per_bay",
 ];
 /// The most entities whose fields are shown together.
 const MOST: usize = 200;
@@ -89,7 +91,7 @@ impl Bench<'_> {
         let declared = declared.unwrap_or_else(|| Declared::from_iter([("t".into(), kind.into())]));
         spec.fields
             .iter()
-            .filter(|field| field.name != "format")
+            .filter(|field| !["format", "count"].contains(&field.name))
             .for_each(|field| self.field(ui, field, std::slice::from_ref(&declared)));
     }
 
@@ -168,7 +170,8 @@ impl Bench<'_> {
         }
         let is_placing =
             |field: &&FieldSpec| PLACING.contains(&field.name) || field.name == "wall" && field.form.ends_with(" id");
-        spec.fields.iter().filter(|field| !is_placing(field)).for_each(|field| self.field(ui, field, declared));
+        let own = spec.fields.iter().filter(|field| !is_placing(field)).sorted_by_key(|field| field.name == "head");
+        own.for_each(|field| self.field(ui, field, declared));
         let is_used = |field: &&FieldSpec| {
             declared[0].contains_key(field.name) || field.default.as_ref().is_some_and(Value::is_string)
         };
@@ -176,7 +179,7 @@ impl Bench<'_> {
             .fields
             .iter()
             .filter(is_placing)
-            .filter(|field| field.name == "storey" || is_used(field))
+            .filter(|field| ["storey", "count", "per_bay"].contains(&field.name) || is_used(field))
             .collect_vec();
         if ids.len() == 1 && !placing.is_empty() {
             section(ui, "Place");

@@ -96,11 +96,23 @@ impl Work<'_> {
         (0..).map(|index| line_name(series, index)).find(|name| grid.find(name).is_none()).unwrap_or_default()
     }
 
+    /// For a line between two others: A1, A2, … after A, and 1a, 1b, … after 1.
+    fn name_after(self, before: &str) -> String {
+        let is_numbered = before.starts_with(|c: char| c.is_ascii_digit());
+        let stem = before.trim_end_matches(|c: char| c.is_ascii_digit() != is_numbered);
+        let names = (0..).map(|index| {
+            format!("{stem}{}", line_name(if is_numbered { Axis::X } else { Axis::Y }, index).to_lowercase())
+        });
+        names.into_iter().find(|name| self.document.grid().find(name).is_none()).unwrap_or_default()
+    }
+
     pub fn draw_grid_line(self, axis: Axis, at: f64) -> Asking {
         if let Some(line) = self.document.grid().nearest(axis, at).filter(|line| (line.at - at).abs() < LEAST) {
             return Err(format!("Line {} is already there", line.name));
         }
-        let name = self.fresh_line_name(axis);
+        let lines = self.document.grid().lines(axis);
+        let before = lines.iter().rfind(|line| line.at < at).filter(|_| lines.iter().any(|line| line.at > at));
+        let name = before.map_or_else(|| self.fresh_line_name(axis), |before| self.name_after(&before.name));
         let arguments = json!({"name": name, "axis": axis, "at": modeller_model::rounded(at)});
         Ok(Order { verb: "line-add", arguments, label: format!("Add line {name}"), made: Vec::new() })
     }

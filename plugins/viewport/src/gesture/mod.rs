@@ -82,6 +82,8 @@ pub struct Hand {
     /// An exact length, as far as it has been typed.
     pub typed: String,
     pub entry: Option<Entry>,
+    /// Where the pointer was when it last drew. A tool shows nothing new until it has left there.
+    pub spent: Option<Pos2>,
 }
 
 impl Hand {
@@ -133,6 +135,7 @@ impl Stage {
             return;
         }
         self.hand.cursor = Some(cursor);
+        self.hand.spent.take_if(|spent| spent.distance(cursor.screen) > 3.0 * measures().reach);
         if self.hand.is_idle() {
             self.hand.target = self.target(cursor);
         }
@@ -295,9 +298,6 @@ impl Stage {
             }
         }
         self.commit(true);
-        if self.tool.is_used_once() {
-            self.tool = Tool::default();
-        }
     }
 
     /// Ends the drawing at the last point that was placed.
@@ -308,6 +308,10 @@ impl Stage {
     /// Sends what the gesture proposes.
     fn commit(&mut self, with_pointer: bool) {
         let Proposal { order, refusal, .. } = self.propose(with_pointer);
+        if self.tool.is_used_once() && refusal.is_none() {
+            self.tool = Tool::default();
+        }
+        self.hand.spent = self.hand.cursor.map(|cursor| cursor.screen).filter(|_| order.is_some());
         self.orders.extend(order);
         self.notice = refusal.or(self.notice.take());
         self.hand.rest();

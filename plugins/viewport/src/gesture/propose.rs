@@ -82,8 +82,11 @@ impl Stage {
     pub(super) fn next_point(&self) -> Option<DVec2> {
         let (at, reach) = self.pointed().filter(|_| self.hand.cursor.is_some_and(|cursor| cursor.eye.shows_floor()))?;
         let earlier = if let Gesture::Drawing { points, .. } = &self.hand.gesture { &points[..] } else { &[] };
-        if self.tool.form() == Form::Aimed || (self.tool.desk == Desk::TraceMove && earlier.is_empty()) {
+        if self.tool.desk == Desk::TraceMove && earlier.is_empty() {
             return Some(at);
+        }
+        if self.tool.form() == Form::Aimed {
+            return Some(Snap { reach: 0.0, ..self.snap(reach) }.point(self.work(), at, &[]));
         }
         let snapped = self.snap(reach).point(self.work(), at, earlier);
         match earlier.last() {
@@ -209,7 +212,7 @@ impl Stage {
             }
             Desk::ToolColumn | Desk::ToolMarker => pointed(work.draw_point(kind, options, point()).into()),
             Desk::ToolRoof => work.draw_roof(options, at).into(),
-            Desk::ToolStair => work.draw_stair(options, at, None).into(),
+            Desk::ToolStair => work.draw_stair(options, self.next_point().unwrap_or(at), None).into(),
             Desk::ToolFurniture => {
                 work.draw_furniture(options, Snap { reach: 0.0, ..snap }.point(work, at, &[])).into()
             }

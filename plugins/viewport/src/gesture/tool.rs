@@ -106,6 +106,9 @@ impl Tool {
 
     /// Whether the selecting tool comes back after one use.
     pub fn is_used_once(&self) -> bool {
-        matches!(self.desk, Desk::Paste | Desk::Mirror | Desk::TraceScale | Desk::TraceMove)
+        matches!(
+            self.desk,
+            Desk::Paste | Desk::Mirror | Desk::TraceScale | Desk::TraceMove | Desk::ToolStair | Desk::ToolRoof
+        )
     }
 }

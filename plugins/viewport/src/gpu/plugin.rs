@@ -64,7 +64,8 @@ impl FromWorld for Views {
 
 impl EguiBevyPaintCallbackImpl for Shot {
     fn update(&self, info: PaintCallbackInfo, _: RenderEntity, _: EguiPipelineKey, world: &mut World) {
-        let place = info.viewport_in_pixels();
+        // bevy_egui does not know the screen's size at this point, and would clip the view to nothing.
+        let place = PaintCallbackInfo { screen_size_px: [1 << 14; 2], ..info }.viewport_in_pixels();
         let size = [place.width_px, place.height_px].map(|pixels| pixels.max(1) as u32);
         world.get_resource_or_init::<Views>().0.draw(self, size);
     }

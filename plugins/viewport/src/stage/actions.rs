@@ -34,7 +34,10 @@ impl Stage {
             Desk::Cut | Desk::Copy | Desk::Duplicate | Desk::Mirror | Desk::FitSelection => {
                 unless(has_picks, "Select something first")
             }
-            Desk::Turn => unless(has_picks || self.tool.desk == Desk::ToolGridLine, "Select something first"),
+            Desk::Turn => {
+                let turns = self.selection.picks().first().is_some_and(|pick| self.work().turn(&pick.entity).is_ok());
+                unless(turns || self.tool.desk == Desk::ToolGridLine, "Select something that can be turned")
+            }
             Desk::Delete => unless(self.selection != Selection::Nothing, "Select something first"),
             Desk::FlipSwing | Desk::FlipHinge => unless(self.selected_kind() == Some("door"), "Select a door first"),
             Desk::BandEarlier => unless(self.band_beside(-1).is_some(), "Select a band that is not the first"),
@@ -80,6 +83,7 @@ impl Stage {
     fn take_tool(&mut self, tool: Tool) {
         (self.tool, self.measured, self.notice, self.hand.entry) = (tool, None, None, None);
         self.hand.rest();
+        self.hand.spent = None;
         if self.tool.desk != Desk::ToolSelect {
             self.show_sheet(Sheet::Plan);
         }

@@ -33,7 +33,11 @@ impl Stage {
             cursor.eye = eyes.iter().copied().find(|eye| eye.is_solid() == cursor.eye.is_solid()).unwrap_or(cursor.eye);
         }
         self.proposal =
-            if self.is_waiting || !self.orders.is_empty() { Proposal::default() } else { self.propose(true) };
+            if self.is_waiting || !self.orders.is_empty() || self.hand.spent.is_some() && self.hand.is_idle() {
+                Proposal::default()
+            } else {
+                self.propose(true)
+            };
         let (snapshot, picks) = (Same(self.shown().clone()), self.selection.picks().to_vec());
         self.reel.advance(ui, snapshot.clone());
         if self.reel.is_shown || panes.iter().any(|(pane, _)| *pane == Pane::Solid) {

@@ -1,0 +1,6 @@
+//! The window's real systems, driven by input events with no display.
+
+mod journey;
+mod keeping;
+mod person;
+mod views;
