@@ -6,7 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use modeller_editor::Refusal;
-use modeller_language::{Document, parse_length};
+use modeller_language::parse_length;
 use modeller_model::rounded;
 use serde_json::json;
 
@@ -129,7 +129,7 @@ impl FromStr for Lot {
             }
         };
         let lot = Self { ring };
-        match Document::parse(lot.line()).findings().iter().find(|finding| finding.is_blocking()) {
+        match modeller_compile::compile(&lot.line()).findings.iter().find(|finding| finding.is_blocking()) {
             Some(finding) => Err(refuse(&finding.message)),
             None => Ok(lot),
         }

@@ -79,7 +79,8 @@ impl Draft {
         self.change("edit", json!({"put": put, "remove": remove}))
     }
 
-    /// Tries an edit, and lets it stand unless it reaches beyond the draft.
+    /// Tries an edit, and lets it stand unless it is too large or touches the lot. The editor itself
+    /// keeps a draft from every file.
     fn change(&mut self, verb: &str, mut arguments: Value) -> Result<(), Refusal> {
         let candidate = |reply: modeller_editor::Reply| reply.get::<EditReply>().map(|edit| edit.candidate.clone());
         arguments["dry_run"] = true.into();
@@ -93,12 +94,10 @@ impl Draft {
     }
 
     fn admit(&self, candidate: &Snapshot) -> Result<(), Refusal> {
-        let count = |t: &str| candidate.document().entries().iter().filter(|entry| entry.entity.name() == t).count();
-        let keeps = |lot: &String| count("site") <= 1 && candidate.text().lines().any(|line| line == lot);
+        let sites = candidate.document().entries().iter().filter(|entry| entry.entity.name() == "site").count();
+        let keeps = |lot: &String| sites <= 1 && candidate.text().lines().any(|line| line == lot);
         if candidate.text().len() > MOST_BYTES {
             Err(too_large())
-        } else if count("link") > 0 {
-            Err(Refusal::bad_argument("a draft cannot link a file", "declare the building with other entities"))
         } else if !self.lot.iter().all(keeps) {
             Err(Refusal::bad_argument("the lot is the client's, and cannot be changed", "move the building instead"))
         } else {

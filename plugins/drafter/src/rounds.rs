@@ -94,7 +94,7 @@ impl Run<'_> {
         self.session.transcript.user(brief.parts().into_iter().chain([Part::Text("State your scheme.".into())]));
         self.scheme()?;
         self.say(match brief.site {
-            Some(_) => "Draw the scheme. The lot is in the draft already, as `lot`, and stays there.",
+            Some(_) => "Draw the scheme. The lot stays in the draft as `lot`. Stand the building on it with each grid's `origin`.",
             None => "Draw the scheme.",
         });
         loop {
