@@ -104,32 +104,45 @@ impl Mesh {
                 pieces.push([cut(falling.1, falling.0), cut(rising.0, rising.1)]);
             }
         }
-        Region::from_rings(chain(pieces))
+        match chain(pieces) {
+            (rings, true) => Region::from_rings(rings),
+            (rings, false) => Region::from_rings_even_odd(rings),
+        }
     }
 }
 
-/// Joins pieces of line end to start.
-fn chain(mut pieces: Vec<[DVec2; 2]>) -> Vec<Vec<DVec2>> {
+/// Joins pieces of line end to start, turning one round where that is the only way on, as it is in a
+/// mesh whose faces wind both ways. Also says whether the rings' winding can be trusted.
+fn chain(pieces: Vec<[DVec2; 2]>) -> (Vec<Vec<DVec2>>, bool) {
     const GAP: f64 = 10.0 * tolerance::LINEAR;
+    struct Way {
+        ends: [DVec2; 2],
+        piece: usize,
+        is_turned: bool,
+    }
     // Sorting along a skew direction keeps the ends on one wall face apart.
     let key = |point: DVec2| point.dot(dvec2(0.8, 0.6));
-    pieces.retain(|[from, to]| from != to);
-    pieces.sort_by(|a, b| key(a[0]).total_cmp(&key(b[0])));
-    let mut used = vec![false; pieces.len()];
-    let mut rings = Vec::new();
-    for first in 0..pieces.len() {
+    let both_ways = |(piece, &[from, to]): (usize, &[DVec2; 2])| {
+        [([from, to], false), ([to, from], true)].map(|(ends, is_turned)| Way { ends, piece, is_turned })
+    };
+    let mut ways: Vec<Way> = pieces.iter().filter(|[from, to]| from != to).enumerate().flat_map(both_ways).collect();
+    ways.sort_by(|a, b| key(a.ends[0]).total_cmp(&key(b.ends[0])));
+    let (mut used, mut rings, mut is_wound) = (vec![false; pieces.len()], Vec::new(), true);
+    for first in ways.iter().filter(|way| !way.is_turned) {
         let mut ring = Vec::new();
-        let mut next = Some(first).filter(|&i| !used[i]);
-        while let Some(i) = next {
-            used[i] = true;
-            let [from, end] = pieces[i];
+        let mut next = Some(first).filter(|way| !used[way.piece]);
+        while let Some(&Way { ends: [from, end], piece, is_turned }) = next {
+            used[piece] = true;
+            is_wound &= !is_turned || from.distance(end) <= GAP;
             ring.push(from);
-            let start = pieces.partition_point(|piece| key(piece[0]) < key(end) - GAP);
-            let gap = |i: usize| pieces[i][0].distance(end);
-            next = (start..pieces.len())
-                .take_while(|&i| key(pieces[i][0]) <= key(end) + GAP)
-                .filter(|&i| !used[i] && gap(i) <= GAP)
-                .min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+            let start = ways.partition_point(|way| key(way.ends[0]) < key(end) - GAP);
+            let gap = |way: &Way| way.ends[0].distance(end);
+            next = ways[start..]
+                .iter()
+                .take_while(|way| key(way.ends[0]) <= key(end) + GAP)
+                .filter(|way| !used[way.piece] && gap(way) <= GAP)
+                .min_by(|a, b| a.is_turned.cmp(&b.is_turned).then(gap(a).total_cmp(&gap(b))))
+                .filter(|way| !way.is_turned || end.distance(ring[0]) > GAP);
             if next.is_none() {
                 ring.push(end);
             }
@@ -138,5 +151,5 @@ fn chain(mut pieces: Vec<[DVec2; 2]>) -> Vec<Vec<DVec2>> {
             rings.push(ring);
         }
     }
-    rings
+    (rings, is_wound)
 }

@@ -91,3 +91,13 @@ fn a_hull_keeps_its_corners_when_a_plumb_edge_is_noisy() {
     let points = [[0.0, 5.0], [1e-17, 0.0], [2e-17, 3.0], [4.0, 0.0], [4.0, 5.0]].map(DVec2::from);
     assert_near(signed_area(&convex_hull(points)), 20.0);
 }
+
+#[test]
+fn a_mesh_whose_faces_wind_both_ways_is_cut_like_a_sound_one() {
+    let mut random = Rng::with_seed(5);
+    for region in (0..50).map(|_| star(&mut random)).collect::<Vec<_>>() {
+        let solid = Solid::from_prisms(Prism::fill(&region, Slope::level(0.0), Slope::level(3.0)));
+        let mesh = Mesh::welded(solid.triangles().map(|[a, b, c]| if random.bool() { [a, b, c] } else { [a, c, b] }));
+        assert_near(Solid::from_mesh(mesh).slice(1.2).area(), region.area());
+    }
+}
