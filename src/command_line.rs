@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
@@ -42,19 +42,19 @@ pub fn command(actions: &Actions, only: Option<&str>) -> Command {
         .arg(Arg::new("FILE").help("A building or IFC file to open in the window").value_parser(value_parser!(PathBuf)))
         .arg(switch("headless", "Open no window; this needs no display, GPU or driver").display_order(900))
         .arg(switch("json", "Print the reply as one JSON object").display_order(901))
-        .subcommands(verbs.map(|row| subcommand(row, &actions.schema(row.id).unwrap_or_default())))
+        .subcommands(verbs.map(|row| subcommand(row, &actions.schema(row.id).unwrap_or_default(), only.is_some())))
 }
 
 fn properties(schema: &Map<String, Value>) -> impl Iterator<Item = (&String, &Value)> {
     schema.get("properties").and_then(Value::as_object).into_iter().flatten()
 }
 
-fn subcommand(row: &Row, schema: &Map<String, Value>) -> Command {
+fn subcommand(row: &Row, schema: &Map<String, Value>, is_alone: bool) -> Command {
     let is_required =
         |name: &str| schema.get("required").and_then(Value::as_array).is_some_and(|all| all.contains(&name.into()));
+    let first_sentence = row.about.split_inclusive(". ").next().unwrap_or(row.about).trim_end();
     Command::new(row.id)
-        .about(row.about.split_inclusive(". ").next().unwrap_or(row.about).trim_end())
-        .long_about(row.about)
+        .about(if is_alone { row.about } else { first_sentence })
         .after_help(format!("Example:\n  modeller --headless {} {}", row.id, row.example).trim_end().to_owned())
         .args(properties(schema).map(|(name, property)| argument(name, property).required(is_required(name))))
 }
@@ -84,7 +84,10 @@ fn argument(name: &str, property: &Value) -> Arg {
         }
         None if takes_input(name) => argument.help(format!("{help} Give - to read it from standard input.")),
         None => match item(property)["enum"].as_array() {
-            Some(words) => argument.help(format!("{help} Each is one of {}.", Value::from(words.clone()))),
+            Some(words) => {
+                let words: Vec<&str> = words.iter().filter_map(Value::as_str).collect();
+                argument.help(format!("{help} Choose from {}, with commas between.", words.join(", ")))
+            }
             None => argument,
         },
     }
@@ -95,12 +98,23 @@ fn takes_input(name: &str) -> bool {
 }
 
 pub fn read(actions: &Actions, words: &[OsString]) -> Result<Asked, Refusal> {
-    let first =
-        words.iter().skip(1).find(|word| *word != "--headless" && *word != "--json").and_then(|word| word.to_str());
+    let plain: Vec<_> = words.iter().skip(1).filter(|word| *word != "--headless" && *word != "--json").collect();
+    let first = plain.first().and_then(|word| word.to_str());
     let row = first.and_then(|word| actions.row(word)).filter(|row| row.is_command());
     let is_headless = words.iter().any(|word| word == "--headless");
-    if let Some(word) = first.filter(|word| is_headless && row.is_none() && !word.starts_with('-') && *word != "help") {
-        return Err(Refusal::unknown("verb", word, actions.rows().filter(|row| row.is_command()).map(|row| row.id)));
+    let is_verb_s_place = is_headless || plain.len() > 1;
+    if let Some(word) = first.filter(|word| row.is_none() && !word.starts_with('-') && *word != "help") {
+        match actions.row(word) {
+            _ if Path::new(word).extension().is_some() || !is_verb_s_place => {}
+            Some(_) => {
+                let message = format!("`{word}` needs a building that stays open");
+                return Err(Refusal::bad_argument(message, "use the window, or the connector if it offers it"));
+            }
+            None => {
+                let verbs = actions.rows().filter(|row| row.is_command()).map(|row| row.id);
+                return Err(Refusal::unknown("verb", word, verbs));
+            }
+        }
     }
     let matches = match command(actions, row.map(|row| row.id)).try_get_matches_from(words) {
         Ok(matches) => matches,

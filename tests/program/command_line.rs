@@ -162,3 +162,24 @@ fn version_and_completions() {
         assert!(script.contains("film-vis") && script.contains("min-band-samples"), "{shell}");
     }
 }
+
+#[test]
+fn the_fix_in_a_stopped_edit_applies_to_the_file_as_it_stands() {
+    let folder = cottage();
+    let stray = json!({"t": "window", "room": "livng", "side": "west"});
+    let stopped = folder.call("edit", json!({"file": "a.ndjson", "put": [stray]}));
+    let mut fix = stopped.reply["new"][0]["fix"].clone();
+    fix["file"] = "a.ndjson".into();
+    assert_eq!((stopped.exit, folder.call("edit", fix).exit), (1, 0));
+    assert_eq!(folder.call("query", json!({"file": "a.ndjson", "kind": "window"})).reply["total"], 3);
+}
+
+#[test]
+fn sheets_go_to_one_file_when_out_names_one() {
+    let folder = cottage();
+    let sheets = |out: &str, view: &str| folder.call("sheets", json!({"file": "a.ndjson", "out": out, "view": view}));
+    assert_eq!([sheets("set.pdf", "elevation").exit, sheets("plan.svg", "plan").exit], [0, 0]);
+    assert_eq!(sheets("all.svg", "elevation").refusal(), "bad-argument");
+    assert_eq!(folder.files(), ["a.ndjson", "plan.svg", "set.pdf"]);
+    assert!(folder.read("set.pdf").starts_with(b"%PDF"));
+}

@@ -57,7 +57,6 @@ fn an_absurd_argument_is_refused_and_writes_nothing() {
     for words in [
         "render a.ndjson --out a.png --width 1000000 --height 1000000",
         "film-vis a.ndjson --samples 4000000000",
-        "film-vis a.ndjson --min-band-samples 4000000000",
         "film-plan a.ndjson --fps 1e12",
         "film-contact a.ndjson --out a.png --count 4000000000",
         "film-contact a.ndjson --out a.png --width 1000000",

@@ -36,8 +36,9 @@ pub(crate) fn looks_like_building(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn wrong_ending(name: impl Display, endings: &[&str]) -> Refusal {
+    let hint = if endings.len() > 1 { "the ending chooses the format" } else { "give the name that ending" };
     let endings = endings.iter().map(|ending| format!(".{ending}")).join(" or ");
-    Refusal::bad_argument(format!("`{name}` does not end in {endings}"), "the ending chooses the format")
+    Refusal::bad_argument(format!("`{name}` does not end in {endings}"), hint)
 }
 
 pub(crate) fn exists(name: impl Display) -> Refusal {

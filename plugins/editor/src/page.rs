@@ -126,8 +126,8 @@ impl Page {
     }
 
     pub(crate) fn refusal(&mut self, refusal: &Refusal) {
-        let title = Level::ERROR.primary_title(&refusal.message).id(refusal.code);
-        self.group(title.element(Level::HELP.message(printable(&refusal.hint))));
+        self.verdict(false, format!("error[{}]: {}", refusal.code, refusal.message));
+        self.line(format!("  help: {}", refusal.hint));
     }
 
     fn group(&mut self, group: Group) {

@@ -37,17 +37,21 @@ pub const HALL: &str = r#"{"t":"grid","axis":"x","lines":["A","B"],"bays":[30]}
 {"t":"band","id":"walk","centre":"A+10/1+3","direction":"east","length":6}
 "#;
 
-/// A framed block of 16 × 12 rooms a storey, each room and opening on a line of its own, with no two
-/// storeys alike. Eighty storeys make about 100,000 elements.
+/// A framed block of 16 × 12 rooms a storey. Eighty storeys make about 100,000 elements.
 pub fn tower(storeys: usize) -> String {
-    const BAYS: [usize; 2] = [16, 12];
-    let xs: Vec<String> = ('A'..).take(BAYS[0] + 1).map(String::from).collect();
-    let ys: Vec<String> = (1..=BAYS[1] + 1).map(|n| n.to_string()).collect();
-    let whole = ["A/1".to_owned(), format!("{}/{}", xs[BAYS[0]], ys[BAYS[1]])];
-    let bays: Vec<f64> = (0..BAYS[0]).map(|i| [6.0, 6.6, 7.2][i % 3]).collect();
+    block(storeys, [16, 12])
+}
+
+/// A framed block with each room and opening on a line of its own, and no two storeys alike.
+pub fn block(storeys: usize, rooms: [usize; 2]) -> String {
+    let xs: Vec<String> =
+        ('A'..='Z').map(String::from).chain((26..).map(|n| format!("X{n}"))).take(rooms[0] + 1).collect();
+    let ys: Vec<String> = (1..=rooms[1] + 1).map(|n| n.to_string()).collect();
+    let whole = ["A/1".to_owned(), format!("{}/{}", xs[rooms[0]], ys[rooms[1]])];
+    let bays: Vec<f64> = (0..rooms[0]).map(|i| [6.0, 6.6, 7.2][i % 3]).collect();
     let mut lines = vec![
         json!({"t": "grid", "axis": "x", "lines": xs, "bays": bays}),
-        json!({"t": "grid", "axis": "y", "lines": ys, "bays": vec![6; BAYS[1]]}),
+        json!({"t": "grid", "axis": "y", "lines": ys, "bays": vec![6; rooms[1]]}),
         json!({"t": "footprint", "id": "block", "rect": whole}),
         json!({"t": "frame", "id": "frame", "rect": whole}),
         json!({"t": "roof", "id": "top", "on": "block", "form": "flat"}),
@@ -57,14 +61,14 @@ pub fn tower(storeys: usize) -> String {
     for s in 0..storeys {
         let storey = format!("l{s}");
         lines.push(json!({"t": "storey", "id": storey, "height": (3400 + s) as f64 / 1000.0}));
-        let path = ["A+1/1+1.5".to_owned(), format!("{}-1/1+1.5", xs[BAYS[0]])];
+        let path = ["A+1/1+1.5".to_owned(), format!("{}-1/1+1.5", xs[rooms[0]])];
         lines.push(json!({"t": "duct", "id": format!("main{s}"), "storey": storey, "z": 2.45, "path": path}));
-        for (j, i) in (0..BAYS[1]).flat_map(|j| (0..BAYS[0]).map(move |i| (j, i))) {
+        for (j, i) in (0..rooms[1]).flat_map(|j| (0..rooms[0]).map(move |i| (j, i))) {
             let room = format!("r{s}_{i}_{j}");
             let rect = [format!("{}/{}", xs[i], ys[j]), format!("{}/{}", xs[i + 1], ys[j + 1])];
             lines.push(json!({"t": "room", "id": room, "storey": storey, "use": "office", "rect": rect}));
             lines.extend((i + j > 0).then(|| tower_door([s, i, j], 40 + (s * 7 + i * 3 + j) % 20)));
-            let sides = [("south", j == 0), ("north", j == BAYS[1] - 1)].into_iter().filter(|(_, is_outer)| *is_outer);
+            let sides = [("south", j == 0), ("north", j == rooms[1] - 1)].into_iter().filter(|(_, is_outer)| *is_outer);
             lines.extend(sides.map(|(side, _)| json!({"t": "window", "room": room, "side": side, "count": 2})));
         }
     }

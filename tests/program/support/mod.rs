@@ -71,7 +71,7 @@ impl Folder {
     fn start(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.root()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").stdin(Stdio::null());
-        command.envs(self.variables.iter().cloned());
+        command.env_remove("OPENROUTER_API_KEY").envs(self.variables.iter().cloned());
         command
     }
 
@@ -107,9 +107,7 @@ impl Folder {
 
     /// Runs a script in which `modeller` is the program. It ends as soon as that cannot run a verb.
     pub fn shell(&self, script: &str) -> Output {
-        let prelude = r#"set -e
-            modeller() { "$PROGRAM" "$@" || case $? in 1 | 3) ;; *) echo "in: modeller $*" >&2; exit 2 ;; esac; }
-            cargo() { echo "cargo belongs in a text block" >&2; exit 2; }"#;
+        let prelude = include_str!("prelude.sh");
         self.start("sh".as_ref())
             .env("PROGRAM", &self.program)
             .args(["-c", &format!("{prelude}\n{script}")])

@@ -63,9 +63,18 @@ impl EditReply {
 
     fn new(label: &str, before: &Snapshot, after: &Arc<Snapshot>, asked: &Asked) -> Self {
         let changed = after.document().changed_since(before.document());
-        let verdict = compare(before.report(), after.report(), &Touched::between(before.document(), after.document()));
+        let mut verdict =
+            compare(before.report(), after.report(), &Touched::between(before.document(), after.document()));
         let stopped = verdict.stopped.filter(|_| asked.origin.is_outside());
         let standing = if stopped.is_some() || asked.common.dry_run { before } else { after };
+
+        if stopped.is_some() || asked.common.dry_run {
+            // A fix is applied to the text that stands, which lacks this edit's lines and numbers them otherwise.
+            for finding in [&mut verdict.new, &mut verdict.deeper, &mut verdict.revealed].into_iter().flatten() {
+                finding.fix.iter_mut().for_each(|fix| fix.remove.retain(|id| before.document().line_of(id).is_some()));
+                finding.fix.take_if(|fix| fix.put.is_empty() && fix.remove.is_empty());
+            }
+        }
         let mut cut = Vec::new();
         Self {
             applied: stopped.is_none(),
@@ -116,8 +125,10 @@ impl Answer for EditReply {
             None => page.verdict(true, format!("Done: {}.", self.label)),
         }
         if self.applied {
-            let changed = if self.changed.is_empty() { "no entity".to_owned() } else { self.changed.iter().join(", ") };
-            page.line(format!("Changes {changed}."));
+            page.line(match self.changed.is_empty() {
+                true => "The text is the same.".to_owned(),
+                false => format!("Changes {}.", self.changed.iter().join(", ")),
+            });
             self.resolved.iter().for_each(|finding| page.line(format!("Resolves: {}", finding.message)));
         }
         if !self.revealed.is_empty() {
@@ -126,7 +137,7 @@ impl Answer for EditReply {
         let count = |counts: &BTreeMap<String, usize>, code: &str| counts.get(code).unwrap_or(&0).to_string();
         let codes = self.before.keys().merge(self.after.keys()).dedup();
         let rows = codes.map(|code| vec![code.clone(), count(&self.before, code), count(&self.after, code)]);
-        page.table(&["finding", "before", "with the edit"], rows);
+        page.table(&["finding", "before", "with the edit"], rows.filter(|row| row[1] != row[2]));
         self.cut.iter().for_each(|note| page.aside(note));
         page.aside(format!("Revision {}. A pass never means safe: `inspect` says what is not checked.", self.revision));
     }

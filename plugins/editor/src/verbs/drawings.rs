@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Made, Paging};
-use crate::out::Out;
+use crate::out::{Out, ending};
 use crate::{Action, Answer, Call, Effect, Page, Picture, Refusal, Row, Snapshot};
 
 pub(super) const LOOKS_AND_WRITES: &[Effect] = &[Effect::Looks, Effect::WritesFiles];
@@ -94,7 +94,7 @@ impl Answer for Rows {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sheets {
-    /// A folder for the files. Without one, a connector's reply holds the views as images.
+    /// A folder for the files, or one file such as set.pdf. Without it, a connector's reply holds the views as images.
     out: Option<String>,
     /// The files' format (svg). A PDF is one file.
     format: Option<Format>,
@@ -114,6 +114,23 @@ pub struct Reviewed {
     advisories: Vec<Finding>,
 }
 
+enum Place {
+    Folder(Out),
+    File(Out),
+}
+
+impl Sheets {
+    /// A name that ends as a format does is one file in that format.
+    fn place(&self, call: &Call, out: &str) -> Result<(Place, Format), Refusal> {
+        match Format::deserialize(Value::from(ending(out))) {
+            Ok(format) if self.format.is_none_or(|asked| asked == format) && !call.path(out)?.is_dir() => {
+                Ok((Place::File(call.out(out, &[&ending(out)])?), format))
+            }
+            _ => Ok((Place::Folder(call.out_folder(out)?), self.format.unwrap_or(Format::Svg))),
+        }
+    }
+}
+
 impl Action for Sheets {
     const ROW: Row = Row::new("sheets", "Drawings", "Draw plans, elevations, sections, roof, site and axonometric. Dimensions are in millimetres, or feet and inches.")
         .example("duplex.ndjson --out sheets --format pdf")
@@ -130,11 +147,18 @@ impl Action for Sheets {
                 false => Err(Refusal::bad_argument("missing argument `out`", "name a folder for the files")),
             };
         };
-        let (folder, findings) = (call.out_folder(out)?, &snapshot.report().findings);
+        let (findings, mut made) = (&snapshot.report().findings, Made::default());
+        let (place, format) = self.place(call, out)?;
         let sheets = modeller_draw::sheets(snapshot.building(), findings, self.view.as_deref(), call.progress())?;
-        let files = modeller_draw::files(&sheets, self.format.unwrap_or(Format::Svg))?;
-        let mut made = Made::default();
-        made.write_into(call, &folder, &files.into_iter().map(|file| (file.name, file.bytes)).collect::<Vec<_>>())?;
+        let files: Vec<_> = modeller_draw::files(&sheets, format)?.into_iter().map(|it| (it.name, it.bytes)).collect();
+        match (place, files.as_slice()) {
+            (Place::Folder(folder), _) => made.write_into(call, &folder, &files)?,
+            (Place::File(file), [(_, bytes)]) => made.write(&file, bytes)?,
+            (Place::File(_), _) => {
+                let message = format!("`{out}` is one file, and there are {} sheets", files.len());
+                return Err(Refusal::bad_argument(message, "give a folder, a .pdf file, or one `view`"));
+            }
+        }
         let advisories = sheets.into_iter().flat_map(|sheet| sheet.advisories).collect();
         Ok(Reviewed { made, not_drawn: Vec::new(), advisories })
     }
@@ -192,9 +216,9 @@ pub struct Render {
     target: Option<[f64; 3]>,
     /// With eye, the vertical field of view in degrees (60).
     fov: Option<f64>,
-    /// Do not show ducts and markers through the walls.
+    /// Show ducts and markers through the walls, as a film does.
     #[serde(default)]
-    no_overlay: bool,
+    overlay: bool,
 }
 
 /// The size of a picture or frame, which is 1280 × 720 unless either side says otherwise.
@@ -252,7 +276,7 @@ impl Action for Render {
             snapshot.building(),
             &self.view(&snapshot)?,
             Size::new(width, height)?,
-            !self.no_overlay,
+            self.overlay,
         )?;
         Made::picture(out, self.view.as_deref().unwrap_or("perspective"), image.png())
     }

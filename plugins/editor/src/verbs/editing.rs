@@ -29,7 +29,7 @@ impl Action for Edit {
         "Add, replace and remove entities, all or nothing. It creates a missing file. Lengths are metres and angles \
          degrees; `syntax` explains the entities.",
     )
-    .example(r#"duplex.ndjson --put '[{"t":"section","id":"cross","from":"A-1/1+3","to":"A+10/1+3"}]'"#)
+    .example(r#"duplex.ndjson --put '[{"t":"section","from":"A-1/3","to":"E+1/3"}]'"#)
     .icon("pencil-simple")
     .edits()
     .handler(file!(), "Edit");

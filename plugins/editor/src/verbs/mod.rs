@@ -10,6 +10,7 @@ pub(crate) mod keeping;
 mod query;
 mod reference;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::out::Out;
@@ -78,7 +79,11 @@ impl Made {
     fn write_into(&mut self, call: &Call, folder: &Out, files: &[(String, Vec<u8>)]) -> Result<(), Refusal> {
         let place = |name: &str| call.out(&folder.child(name), &[&crate::out::ending(name)]);
         let outs = files.iter().map(|(name, _)| place(name)).collect::<Result<Vec<_>, _>>()?;
-        outs.iter().zip(files).try_for_each(|(out, (_, bytes))| self.write(out, bytes))
+        // Most of a write is waiting for the disk.
+        let written: Vec<_> = outs.par_iter().zip(files).map(|(out, (_, bytes))| out.write(bytes)).collect();
+        written.into_iter().collect::<Result<(), _>>()?;
+        self.files.extend(outs.into_iter().map(|out| out.name));
+        Ok(())
     }
 
     fn picture(out: Option<Out>, name: &str, png: Vec<u8>) -> Result<Self, Refusal> {
