@@ -90,6 +90,8 @@ fn gather(building: &Building, storeys: &[Arc<Judged>], travel: &Travel) -> Repo
     let clashes = found().flat_map(|found| &found.clashes).filter(|clash| !causes.explain(clash));
     let clashing: FxHashSet<[&Id; 2]> =
         clashes.clone().flat_map(|clash| [0, 1].map(|i| [&clash.pair[i].id, &clash.pair[1 - i].id])).collect();
+    let culprits = clashes.clone().map(|clash| &clash.pair[0]).filter(|culprit| culprit.linked.is_none());
+    let misplaced: FxHashSet<&Id> = culprits.map(|culprit| &culprit.id).collect();
 
     let suites = storeys.iter().flat_map(|storey| &storey.suites);
     let mut advisories: Vec<Finding> = found().flat_map(|found| &found.advisories).cloned().collect();
@@ -101,6 +103,7 @@ fn gather(building: &Building, storeys: &[Arc<Judged>], travel: &Travel) -> Repo
     advisories.retain(|finding| match (finding.code, &finding.ids[..]) {
         (Code::RoomUnreachable | Code::TravelDistance | Code::NoDaylight | Code::Floating, _) if is_incomplete => false,
         (_, [a, b]) if clashing.contains(&[a, b]) => false,
+        (Code::Headroom | Code::DoorBlocked, ids) if ids.iter().any(|id| misplaced.contains(id)) => false,
         (_, ids) => !causes.name(&ids[0]) && !causes.name(&finding.entity),
     });
 

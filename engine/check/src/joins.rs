@@ -25,6 +25,8 @@ pub enum Join {
     UnlessBroad,
     /// Unless one stands on the other's walking line.
     UnlessInTheWay,
+    /// If the one of kind `other` is slender like a joist, or mostly buried like an anchor.
+    BuiltIn,
     /// If they carry the same system, and do not run side by side.
     OneSystem,
     /// If neither is linked. Otherwise the later rows decide.

@@ -47,7 +47,7 @@ pub struct Judged {
 pub struct Change {
     /// Where each element stood in the list before, if it was there.
     places: Vec<Option<usize>>,
-    /// Of the elements that came or went.
+    /// Round the elements that came or went.
     pub bounds: Vec<Aabb>,
 }
 
@@ -57,7 +57,9 @@ impl Change {
         let mut gone: FxHashMap<usize, usize> = old.iter().map(address).zip(0..).collect();
         let places: Vec<Option<usize>> = new.iter().map(|element| gone.remove(&address(element))).collect();
         let came = new.iter().zip(&places).filter(|(_, place)| place.is_none()).map(|(element, _)| element);
-        let bounds = came.chain(gone.values().map(|&place| &old[place])).map(|element| element.bounds).collect();
+        let bounds = came.chain(gone.values().map(|&place| &old[place])).map(|element| element.bounds);
+        // When most of a storey has moved, little is saved by saying exactly where.
+        let bounds = if 2 * gone.len() > old.len() { vec![Aabb::around(bounds)] } else { bounds.collect() };
         Self { places, bounds }
     }
 }
@@ -67,7 +69,7 @@ pub struct Disturbance(Index);
 
 impl Disturbance {
     pub fn new(bounds: impl IntoIterator<Item = Aabb>) -> Self {
-        Self(Index::new(bounds.into_iter().filter(|bounds| !bounds.is_empty())))
+        Self(Index::new(bounds))
     }
 
     fn reaches(&self, seen: Aabb) -> bool {

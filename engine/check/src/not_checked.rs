@@ -8,7 +8,7 @@ use crate::words::{counted, listed};
 const NEVER: [&str; 5] = [
     "Structural safety: loads, member sizes, floor and roof spans, lintels, connections, stability and foundations. \
      Beam spans are held to a rule of thumb.",
-    "Building codes: fire, escape capacity, accessibility, guarding against falls, room sizes, and planning.",
+    "Building codes: fire, escape capacity, accessibility, guarding against falls, landings, room sizes, and planning.",
     "Weather and comfort: missing roofs, drainage, insulation, ventilation, sound, and how much daylight a window gives.",
     "Services: sizes, falls, supports, whether runs connect, and what their holes do to walls and floors.",
     "How far walls, floors, roofs, columns, beams and stairs lap where they join.",
@@ -29,7 +29,9 @@ impl Skip {
     fn sentence(self, ids: &[Id]) -> String {
         let elements = counted(ids.len(), "element", "elements");
         let what = match self {
-            Self::OpenMesh => format!("Clashes of the open meshes in {elements}, which have no inside"),
+            Self::OpenMesh => {
+                format!("Some clashes of the open meshes in {elements}, whose insides can only be estimated")
+            }
             Self::Intricate => format!("Some clashes of {elements}, where the shapes are too intricate to finish"),
             Self::Crowded => {
                 format!("Further clashes of {elements} with over {MOST_CLASHES} clashes or {MOST_RIVALS} neighbours")

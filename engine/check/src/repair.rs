@@ -1,7 +1,7 @@
 //! Repairs that a rule can tell from the solids, turned into edits of the text.
 
 use modeller_language::{Document, Entity};
-use modeller_model::{Fix, Id, rounded};
+use modeller_model::{Axis, Fix, Id, rounded};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Repair {
@@ -9,12 +9,15 @@ pub enum Repair {
     Raise(f64),
     /// Make a door open into this room, or `outside`.
     OpenInto(Id),
+    /// Put an opening's centre at this coordinate.
+    Slide(Axis, f64),
 }
 
 impl Repair {
     pub fn fix(&self, document: &Document, entity: &Id) -> Option<Fix> {
         match self {
             Self::OpenInto(room) => document.fix_field(entity, "into", room.as_str().into()),
+            Self::Slide(axis, at) => document.fix_field(entity, "at", document.reference(*axis, *at)?.into()),
             Self::Raise(by) => {
                 let z = match &*document.entry(entity)?.entity {
                     Entity::Block(block) => block.z,

@@ -126,6 +126,13 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// The elements of some kinds that are wholly below `element`, at any depth.
+    pub fn under(&self, element: &Element, kinds: Kinds) -> impl Iterator<Item = &'a Arc<Element>> + use<'a> {
+        let bounds = element.bounds;
+        let below = Aabb { min: bounds.min.with_z(f64::MIN), max: bounds.max.with_z(bounds.min.z) };
+        self.near(below, kinds).filter(move |other| other.bounds.max.z < bounds.min.z)
+    }
+
     /// The room that an opening faces (`side` 1) or has behind it (-1).
     pub fn room_beside(&self, opening: &Opening, side: f64) -> Option<&'a Arc<Element>> {
         let point = opening.centre + (opening.facing * side * (opening.depth / 2.0 + 0.1)).extend(0.0);

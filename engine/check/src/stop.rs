@@ -81,12 +81,12 @@ impl<'a> Matched<'a> {
         let old: Vec<&Finding> = guarded(before).collect();
         let mut by_subject: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (i, finding) in old.iter().enumerate() {
-            by_subject.entry(subject(finding)).or_default().push(i);
+            subjects(finding).into_iter().for_each(|subject| by_subject.entry(subject).or_default().push(i));
         }
         let mut remains = vec![false; old.len()];
         let (mut new, mut deeper) = (Vec::new(), Vec::new());
         for now in guarded(after) {
-            let kin = by_subject.get(&subject(now)).map_or(&[][..], Vec::as_slice).iter().copied();
+            let kin = subjects(now).into_iter().filter_map(|subject| by_subject.get(&subject)).flatten().copied();
             let same = kin.clone().find(|&i| !remains[i] && old[i].instance == now.instance);
             let whole = || kin.clone().find(|&i| span::is_part_of(now, old[i]) && !is_deeper(old[i], now));
             match same.or_else(whole) {
@@ -102,11 +102,16 @@ impl<'a> Matched<'a> {
     }
 }
 
-/// A finding's identity, apart from its instance. The order of its ids does not matter.
-fn subject(finding: &Finding) -> (Code, Vec<&Id>, Option<&Id>) {
+/// A finding's identity, apart from its instance. The order of its ids does not matter, and a span
+/// of spliced beams is a span of each.
+fn subjects(finding: &Finding) -> Vec<(Code, Vec<&Id>, Option<&Id>)> {
     let mut ids: Vec<&Id> = finding.ids.iter().collect();
     ids.sort_unstable();
-    (finding.code, ids, finding.field.as_ref())
+    let subject = |ids| (finding.code, ids, finding.field.as_ref());
+    match finding.code {
+        Code::SpanOverLimit => ids.into_iter().map(|id| subject(vec![id])).collect(),
+        _ => vec![subject(ids)],
+    }
 }
 
 /// Whole steps are compared, so that many small edits cannot creep. A value that sits on the edge

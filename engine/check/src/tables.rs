@@ -2,12 +2,15 @@
 
 use std::sync::LazyLock;
 
-use modeller_geometry::Degrees;
-use modeller_model::{Room, Structural};
+use modeller_geometry::{DVec3, Degrees};
+use modeller_model::{Element, Structural};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::stop::RESOLUTION;
+
+/// Metres along X, Y and Z.
+const SMALLEST_SPACE: DVec3 = DVec3::new(0.5, 0.5, 1.2);
 
 pub static LIMITS: LazyLock<Limits> = LazyLock::new(|| {
     ron::from_str(include_str!("../../../assets/rules/limits.ron")).expect("assets/rules/limits.ron is valid")
@@ -105,7 +108,10 @@ pub enum Use {
 }
 
 impl Use {
-    pub fn of(room: &Room) -> Self {
+    /// An IFC space that nobody could enter stands for something else, whatever it is called.
+    pub fn of(element: &Element) -> Self {
+        let is_token = element.linked.is_some() && element.bounds.size().cmplt(SMALLEST_SPACE).any();
+        let Some(room) = element.room().filter(|_| !is_token) else { return Self::Unoccupied };
         let listed = room.usage.split(|c: char| !c.is_alphabetic()).filter_map(|word| USES.get(word));
         listed.min_by_key(|(rank, _)| rank).map_or(Self::Ordinary, |&(_, usage)| usage)
     }

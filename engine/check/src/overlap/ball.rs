@@ -36,16 +36,17 @@ pub fn largest(partition: &Partition) -> Ball {
     }
     let obstacles: Vec<(Aabb, &Cell)> = partition.outside.iter().map(|cell| (Aabb::of(cell.corners()), cell)).collect();
     let starts = (EFFORT / (1 + obstacles.len())).clamp(STARTS.0, STARTS.1);
-    // Where limbs of an overlap meet there is more room than in any of them, so corners are tried too.
-    let near_corners = cells.iter().flat_map(|cell| {
-        let (middle, mut corners) = (cell.middle(), cell.corners().collect::<Vec<_>>());
-        corners.sort_by(|a, b| a.to_array().partial_cmp(&b.to_array()).unwrap_or(std::cmp::Ordering::Equal));
-        corners.dedup_by(|a, b| a.abs_diff_eq(*b, SNAP));
-        corners.into_iter().map(move |corner| corner.lerp(middle, 0.05))
+    // Where limbs of an overlap meet there is more room than in any of them, so a step is taken out of each.
+    let large = &cells[..cells.len().min(starts)];
+    let mouths = large.iter().flat_map(|cell| &cell.faces).map(|face| {
+        let perimeter: f64 = face.edges().map(|(from, to)| from.distance(to)).sum();
+        face.ring.iter().sum::<DVec3>() / face.ring.len() as f64 + face.plane.normal * face.area() / perimeter / 2.0
     });
+    let mouths =
+        mouths.filter(|&point| large.iter().any(|cell| cell.faces.iter().all(|face| face.plane.height(point) < 0.0)));
     let ceiling = least_width(cells) / 2.0;
     let mut best = Ball { centre: cells[0].middle(), radius: 0.0 };
-    for start in cells.iter().map(Cell::middle).take(starts * 2 / 3).chain(near_corners).take(starts) {
+    for start in cells.iter().map(Cell::middle).take(starts * 2 / 3).chain(mouths).take(starts) {
         if start.distance(best.centre) < best.radius {
             continue;
         }

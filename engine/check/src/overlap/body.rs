@@ -9,8 +9,12 @@ use smallvec::SmallVec;
 
 use super::cell::Facet;
 
-/// A direction that no face or edge of a building is likely to follow.
-const SKEW: DVec3 = dvec3(0.328_713_9, 0.218_964_3, 0.918_694_7);
+/// Directions near the axes that no face or edge of a building is likely to follow.
+const RAYS: [DVec3; 3] = [
+    dvec3(0.012_871_39, 0.006_896_43, 1.0),
+    dvec3(1.0, 0.009_137_71, 0.005_381_97),
+    dvec3(0.011_294_63, 1.0, 0.007_725_19),
+];
 
 /// A shape's pieces are its prisms, or if it has none, its triangles.
 pub fn piece_count(shape: &Shape) -> usize {
@@ -31,10 +35,11 @@ fn triangle(shape: &Shape, piece: usize) -> Triangle {
     shape.mesh().corners(shape.mesh().triangles[piece])
 }
 
-/// One closed shape at a place.
+/// One shape at a place.
 pub struct Lump<'a> {
     pub shape: &'a Shape,
     pub offset: DVec3,
+    pub is_closed: bool,
     /// Over its pieces, if it has many.
     pub index: Option<Arc<Index>>,
 }
@@ -78,16 +83,24 @@ impl Lump<'_> {
         })
     }
 
-    fn contains(&self, point: DVec3) -> bool {
+    /// An open mesh holds the points that it surrounds on at least four of six sides, whichever way
+    /// its triangles face.
+    pub fn contains(&self, point: DVec3) -> bool {
         let point = point - self.offset;
+        let crossings = |ray: DVec3| {
+            let per_metre = ray.recip();
+            let crossed = self.pieces(move |bounds| ray_meets(point, per_metre, bounds));
+            crossed.map(|piece| crossing(point, ray, triangle(self.shape, piece))).sum::<i32>()
+        };
         if !self.shape.bounds().contains(point) {
-            return false;
+            false
+        } else if !self.shape.prisms().is_empty() {
+            self.pieces(|bounds| bounds.contains(point)).any(|piece| self.shape.prisms()[piece].contains(point))
+        } else if self.is_closed {
+            crossings(RAYS[0]) != 0
+        } else {
+            RAYS.iter().flat_map(|&ray| [ray, -ray]).filter(|&ray| crossings(ray) % 2 == 0).nth(2).is_none()
         }
-        if self.shape.prisms().is_empty() {
-            let crossed = self.pieces(|bounds| ray_meets(point, bounds));
-            return crossed.map(|piece| crossing(point, triangle(self.shape, piece))).sum::<i32>() != 0;
-        }
-        self.pieces(|bounds| bounds.contains(point)).any(|piece| self.shape.prisms()[piece].contains(point))
     }
 
     /// The lowest height above `point` at which it has a surface, looking no further than `reach`.
@@ -103,15 +116,15 @@ impl Lump<'_> {
     }
 }
 
-fn ray_meets(from: DVec3, bounds: Aabb) -> bool {
-    let (near, far) = ((bounds.min - from) * SKEW.recip(), (bounds.max - from) * SKEW.recip());
-    near.max_element().max(0.0) <= far.min_element() + 1e-9
+fn ray_meets(from: DVec3, per_metre: DVec3, bounds: Aabb) -> bool {
+    let (low, high) = ((bounds.min - from) * per_metre, (bounds.max - from) * per_metre);
+    low.min(high).max_element().max(0.0) <= low.max(high).min_element() + 1e-9
 }
 
-/// 1 if the skew ray from `from` leaves through the triangle, -1 if it enters, and otherwise 0.
-fn crossing(from: DVec3, corners: Triangle) -> i32 {
+/// 1 if the ray from `from` leaves through the triangle, -1 if it enters, and otherwise 0.
+fn crossing(from: DVec3, ray: DVec3, corners: Triangle) -> i32 {
     let [a, b, c] = corners.map(|corner| corner - from);
-    let turns = [a.cross(b), b.cross(c), c.cross(a)].map(|normal| normal.dot(SKEW));
+    let turns = [a.cross(b), b.cross(c), c.cross(a)].map(|normal| normal.dot(ray));
     let volume = a.dot(b.cross(c));
     if volume > 0.0 && turns.iter().all(|&turn| turn >= 0.0) {
         1

@@ -1,7 +1,7 @@
 //! Convex polygons and polyhedra, and cutting them with planes.
 
-use modeller_geometry::tolerance::LINEAR;
-use modeller_geometry::{Aabb, DVec3, Plane, convex_hull, dvec2};
+use modeller_geometry::tolerance::{LINEAR, SNAP};
+use modeller_geometry::{Aabb, DVec3, Plane};
 use smallvec::SmallVec;
 
 /// A convex polygon, anticlockwise seen from its normal's side.
@@ -103,12 +103,8 @@ impl Cell {
         for face in self.faces {
             halves.iter_mut().zip(face.split(plane)).for_each(|(half, part)| half.faces.extend(part));
         }
-        let [across, up] = plane.axes();
-        let rim = halves.iter().flat_map(Self::corners).filter(|&point| plane.height(point).abs() <= LINEAR);
-        let rim = convex_hull(rim.map(|point| dvec2(point.dot(across), point.dot(up))));
-        if rim.len() > 2 {
-            let ring: SmallVec<_> =
-                rim.iter().map(|p| across * p.x + up * p.y + plane.normal * plane.distance).collect();
+        let ring = rim(halves.iter().flat_map(Self::corners), plane);
+        if ring.len() > 2 {
             halves[1].faces.push(Facet { plane: reversed(plane), ring: ring.iter().rev().copied().collect() });
             halves[0].faces.push(Facet { plane, ring });
         }
@@ -145,6 +141,24 @@ impl Cell {
         }
         (enters <= leaves).then_some((enters, leaves))
     }
+}
+
+/// Those corners of a convex body that lie in a plane, each once and in order round it.
+fn rim(corners: impl Iterator<Item = DVec3>, plane: Plane) -> SmallVec<[DVec3; 4]> {
+    let mut ring: SmallVec<[DVec3; 4]> = SmallVec::new();
+    for corner in corners.filter(|&corner| plane.height(corner).abs() <= LINEAR) {
+        if !ring.iter().any(|known| known.abs_diff_eq(corner, SNAP)) {
+            ring.push(corner);
+        }
+    }
+    let (middle, [across, up]) = (ring.iter().sum::<DVec3>() / ring.len() as f64, plane.axes());
+    // It rises with the angle about the middle, and needs no trigonometry.
+    let turn = |corner: &DVec3| {
+        let (x, y) = ((corner - middle).dot(across), (corner - middle).dot(up));
+        (1.0 - x / (x.abs() + y.abs())).copysign(y)
+    };
+    ring.sort_unstable_by(|a, b| turn(a).total_cmp(&turn(b)));
+    ring
 }
 
 fn reversed(plane: Plane) -> Plane {

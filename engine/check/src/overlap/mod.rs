@@ -63,7 +63,7 @@ pub enum Meeting {
 /// Shapes with their offsets in steps.
 type Arrangement = SmallVec<[(Handle<Shape>, [i64; 3]); 1]>;
 
-/// Answers questions about solids, and remembers what was costly. Open meshes are passed over.
+/// Answers questions about solids, and remembers what was costly.
 #[derive(Default)]
 pub struct Surveyor {
     indexes: Memo<Handle<Shape>, Arc<Index>>,
@@ -101,6 +101,10 @@ impl Surveyor {
             && (solid.shape().prisms().len() <= 1 || self.lump(solid, solid.offset()).reaches(bounds))
     }
 
+    pub fn holds(&self, solid: &Solid, point: DVec3) -> bool {
+        self.lump(solid, solid.offset()).contains(point)
+    }
+
     /// Metres straight up from `point` to an underside of the solid, if there is one within `reach`.
     pub fn soffit(&self, solid: &Solid, point: DVec3, reach: f64) -> Option<f64> {
         let plumb = Aabb { min: point, max: point + DVec3::Z * reach };
@@ -127,12 +131,17 @@ impl Surveyor {
     fn lump<'a>(&self, solid: &'a Solid, offset: DVec3) -> Lump<'a> {
         let (shape, count) = (solid.shape(), piece_count(solid.shape()));
         let build = || Arc::new(Index::new((0..count).map(|piece| piece_bounds(shape, piece))));
-        Lump { shape, offset, index: (count > FEW_PIECES).then(|| self.indexes.get(Handle::of(shape), build)) }
+        Lump {
+            shape,
+            offset,
+            is_closed: solid.is_closed(),
+            index: (count > FEW_PIECES).then(|| self.indexes.get(Handle::of(shape), build)),
+        }
     }
 }
 
 fn is_usable(solid: &&Solid) -> bool {
-    !solid.is_empty() && solid.is_closed()
+    !solid.is_empty()
 }
 
 fn measure(bodies: [&Body; 2]) -> Meeting {

@@ -118,9 +118,24 @@ fn thin_solids_pass_through_or_graze() {
 }
 
 #[test]
-fn an_open_mesh_has_no_inside() {
-    let open = Solid::from_mesh(Mesh::welded(block([0.0; 3], [1.0; 3]).triangles().skip(2)));
-    assert_eq!(Surveyor::default().meeting([open].iter(), [block([0.0; 3], [1.0; 3])].iter()), Meeting::Apart);
+fn a_mesh_with_a_face_missing_or_turned_still_has_an_inside() {
+    let cube: Vec<_> = block([0.0; 3], [1.0; 3]).triangles().collect();
+    for face in 0..6 {
+        let is_spoilt = |i: usize| i / 2 == face;
+        let open = cube.iter().enumerate().filter(|&(i, _)| !is_spoilt(i)).map(|(_, &corners)| corners);
+        let turned = cube.iter().enumerate().map(|(i, &[a, b, c])| if is_spoilt(i) { [a, c, b] } else { [a, b, c] });
+        for mesh in [Mesh::welded(open), Mesh::welded(turned)] {
+            let solid = [Solid::from_mesh(mesh)];
+            assert!(!solid[0].is_closed());
+            assert_depth(overlap(&solid, &[block([0.95, -1.0, -1.0], [2.0; 3])]), 0.05);
+        }
+    }
+}
+
+#[test]
+fn a_bare_sheet_has_no_inside() {
+    let sheet = tumbled(&Solid::from_mesh(Mesh::welded(block([0.0; 3], [1.0; 3]).triangles().take(2))));
+    assert_eq!(overlap(&[sheet], &[block([-2.0; 3], [2.0; 3])]), None);
 }
 
 #[test]

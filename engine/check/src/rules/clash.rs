@@ -26,6 +26,12 @@ const SAME_PLACE: f64 = 0.005;
 /// The sine of 2°. Axes that differ by less are parallel.
 const PARALLEL: f64 = 0.035;
 
+/// Metres. Metal thinner than this is decking or cladding, which laps by design.
+const SHEETING: f64 = 0.003;
+
+/// A thing this many times longer than it is wide or deep is a joist, stud or bar.
+const SLENDER: f64 = 4.0;
+
 /// Metres at each end of a stair where it bears on something.
 const STAIR_BEARING: f64 = 0.35;
 
@@ -34,6 +40,7 @@ const FABRIC: Kinds = Kinds::of(&[Kind::Wall, Kind::CurtainWall, Kind::Slab, Kin
 
 pub struct Clash {
     pub finding: Finding,
+    /// The one that an author would move comes first.
     pub pair: [Arc<Element>; 2],
 }
 
@@ -111,10 +118,10 @@ fn is_larger(a: &Element, b: &Element) -> bool {
     size(a).total_cmp(&size(b)).then_with(|| b.id.cmp(&a.id)).is_gt()
 }
 
-/// The greater of a pair is the one that an author would move: declared rather than linked, and loose
-/// rather than fabric.
+/// The greater of a pair is the one that an author would move: declared rather than linked, loose
+/// rather than fabric, and on a line of its own.
 fn blame(element: &Element) -> impl Ord + '_ {
-    (element.linked.is_none(), element.kind, &element.id)
+    (element.linked.is_none(), element.kind, element.id == element.entity, &element.id)
 }
 
 /// Whether they may be duplicates, by their kinds and bounds.
@@ -134,6 +141,7 @@ fn is_joint(scene: &Scene, a: &Element, b: &Element, join: Join) -> bool {
         Join::UnlessParallel => !run_together(a, b),
         Join::UnlessBroad => a.bounds.intersection(b.bounds).plan().size().min_element() <= LIMITS.clash.lap,
         Join::UnlessInTheWay => !is_in_the_way(scene, a, b) && !is_in_the_way(scene, b, a),
+        Join::BuiltIn => is_slender(unclassed(a, b)),
         Join::OneSystem => match (a.run(), b.run()) {
             (Some(mine), Some(theirs)) if a.linked.is_none() || b.linked.is_none() => {
                 mine.system == theirs.system && !run_abreast(mine, theirs)
@@ -146,6 +154,17 @@ fn is_joint(scene: &Scene, a: &Element, b: &Element, join: Join) -> bool {
         },
     };
     hosts(a, b) || hosts(b, a) || are_assembled(a, b) || by_table()
+}
+
+/// Of a pair that may join as [`Join::BuiltIn`], the one that is not fabric.
+fn unclassed<'a>(a: &'a Element, b: &'a Element) -> &'a Element {
+    if a.kind == Kind::Other { a } else { b }
+}
+
+fn is_slender(element: &Element) -> bool {
+    let size = element.bounds.size();
+    let middle = size.element_sum() - size.max_element() - size.min_element();
+    size.max_element() > SLENDER * middle
 }
 
 fn are_assembled(a: &Element, b: &Element) -> bool {
@@ -206,16 +225,22 @@ fn is_in_the_way(scene: &Scene, flight: &Element, other: &Element) -> bool {
 }
 
 fn fault(scene: &Scene, [a, b]: [&Arc<Element>; 2], join: Join, overlap: &Overlap) -> Option<Fault> {
+    let is_lap = || match join {
+        Join::UnlessBroad => overlap.breadth <= LIMITS.clash.lap,
+        Join::BuiltIn => overlap.volume > unclassed(a, b).volume() / 2.0,
+        _ => false,
+    };
     if is_twin(a, b) && overlap.volume > 0.9 * a.volume().max(b.volume()) {
         Some(Fault::Duplicate)
-    } else if is_joint(scene, a, b, join) || (join == Join::UnlessBroad && overlap.breadth <= LIMITS.clash.lap) {
+    } else if is_joint(scene, a, b, join) || is_lap() {
         None
     } else if overlap.depth > LIMITS.clash.deepest_allowed() {
         Some(Fault::Deep)
     } else if overlap.passes_through {
         Some(Fault::Through)
     } else {
-        (join == Join::UnlessParallel && a.member().is_some() && overlap.shares_a_sheet).then_some(Fault::Alongside)
+        (join == Join::UnlessParallel && a.member().is_some() && overlap.shares_a_sheet && overlap.depth > SHEETING)
+            .then_some(Fault::Alongside)
     }
 }
 
@@ -227,11 +252,16 @@ fn finding([culprit, other]: [&Arc<Element>; 2], fault: Fault, overlap: &Overlap
         Fault::Through => format!("{this} and {that} pass right through each other, where one is {depth} thick"),
         Fault::Alongside => format!("{this} runs inside {that}, sharing a thickness of {depth}"),
     };
+    let pierces =
+        culprit.bounds.min.z < other.bounds.min.z - TOUCH && culprit.bounds.max.z > other.bounds.max.z - TOUCH;
     let hint = match fault {
         _ if culprit.linked.is_some() => "correct it in the program that wrote the IFC file".to_owned(),
         Fault::Duplicate => "remove one of them".to_owned(),
         _ if culprit.run().is_some() => {
             format!("change the `z`, `path` or `size` of `{}` so that it passes clear", culprit.entity)
+        }
+        _ if other.kind == Kind::Slab && other.linked.is_none() && pierces => {
+            format!("cut a `void` on storey `{}` where it passes, or resize `{}`", other.storey, culprit.entity)
         }
         _ => format!("move or resize `{}` so that they only touch", culprit.entity),
     };

@@ -12,7 +12,7 @@ use crate::words::named;
 const RECESS: f64 = 1.2;
 
 pub fn check(element: &Element) -> Option<Finding> {
-    let room = element.room().filter(|room| Use::of(room) == Use::Corridor && !room.outline.is_empty())?;
+    let room = element.room().filter(|room| Use::of(element) == Use::Corridor && !room.outline.is_empty())?;
     let (mut fits, mut jams) = (0.0, LIMITS.corridor - TOUCH);
     if admits(&room.outline, jams) {
         return None;

@@ -15,7 +15,9 @@ const SHAFT: f64 = 1.5;
 
 /// Rooms that are open to each other share their light.
 pub fn check(scene: &Scene, element: &Element) -> Option<Finding> {
-    element.room().filter(|room| Use::of(room) == Use::Habitable)?;
+    if Use::of(element) != Use::Habitable {
+        return None;
+    }
     let (mut seen, mut pending) = (FxHashSet::from_iter([&element.id]), vec![element]);
     while let Some(room) = pending.pop() {
         let around = Aabb { min: room.bounds.min - REVEAL, max: room.bounds.max + DVec3::new(REVEAL, REVEAL, SHAFT) };

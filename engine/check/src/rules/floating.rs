@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use modeller_geometry::Aabb;
-use modeller_model::{Code, Element, Kind, metres};
+use modeller_model::{Code, Element, Kind, Linked, metres};
 use rustc_hash::FxHashSet;
 
 use super::{Findings, about};
@@ -18,35 +18,37 @@ const BEARING: Kinds = Kinds::SOLID.without(&[Kind::Duct, Kind::Pipe]);
 const JUDGED: Kinds =
     BEARING.without(&[Kind::Marker, Kind::Ceiling, Kind::Door, Kind::Window, Kind::Other, Kind::Railing]);
 
+/// Metres.
+const SMALL: f64 = 0.5;
+
 /// Of things that touch only each other, the lowest is reported.
 pub fn check(scene: &Scene, element: &Arc<Element>, found: &mut Findings) {
     let bounds = element.bounds;
-    if !JUDGED.has(element.kind) || element.parts.is_empty() || is_grounded(scene, element) || is_held(scene, element) {
+    if !is_judged(element) || is_grounded(scene, element) || is_held(scene, element) {
         return;
     }
     let ground = Some(scene.setting.ground).filter(|&ground| ground < bounds.min.z);
-    let tops = under(scene, element, BEARING).map(|other| other.bounds.max.z);
+    let tops = scene.under(element, BEARING).map(|other| other.bounds.max.z);
     let gap = bounds.min.z - tops.chain(ground).fold(f64::NEG_INFINITY, f64::max);
     let message = format!("{} rests on nothing, {} above what is under it", named(element), metres(gap));
     let finding = about(element, Code::Floating, message, "lower it, or give it a wall or column to stand on");
     let finding = finding.measured(gap, LIMITS.bearing);
-    found.offer(&finding, (element.kind == Kind::Box && element.id == element.entity).then_some(Repair::Raise(-gap)));
+    let is_alone = element.id == element.entity && touching(scene, element, bounds).next().is_none();
+    found.offer(&finding, (element.kind == Kind::Box && is_alone).then_some(Repair::Raise(-gap)));
     found.advisories.push(finding);
 }
 
-/// What is wholly below the element.
-fn under<'a>(scene: &Scene<'a>, element: &Element, kinds: Kinds) -> impl Iterator<Item = &'a Arc<Element>> + use<'a> {
-    let bounds = element.bounds;
-    let below = Aabb { min: bounds.min.with_z(f64::MIN), max: bounds.max.with_z(bounds.min.z) };
-    scene.near(below, kinds).filter(move |other| other.bounds.max.z < bounds.min.z)
+/// The part of a linked assembly, or a small linked thing, may hang on what another trade's file holds.
+fn is_judged(element: &Element) -> bool {
+    let is_whole = |linked: &Arc<Linked>| linked.assembly.is_none() && element.bounds.size().max_element() > SMALL;
+    JUDGED.has(element.kind) && !element.parts.is_empty() && element.linked.as_ref().is_none_or(is_whole)
 }
 
 /// The earth holds whatever reaches it, but not loose things in a basement.
 fn is_grounded(scene: &Scene, element: &Element) -> bool {
     let height = element.bounds.min.z - scene.setting.ground;
     let is_loose = matches!(element.kind, Kind::Box | Kind::Furniture);
-    let is_in_basement =
-        || height < -LIMITS.bearing && under(scene, element, Kinds::of(&[Kind::Slab])).next().is_some();
+    let is_in_basement = || height < -LIMITS.bearing && scene.under(element, Kinds::of(&[Kind::Slab])).next().is_some();
     height <= LIMITS.bearing && !(is_loose && is_in_basement())
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use modeller_geometry::{Aabb, DVec3};
-use modeller_model::{Code, Element, Finding, Kind, Role, Room, Stair, metres};
+use modeller_model::{Code, Element, Finding, Kind, Role, Stair, metres};
 
 use super::about;
 use crate::overlap::TOUCH;
@@ -29,7 +29,7 @@ const OVERHEAD: Kinds = Kinds::SOLID.without(&[Kind::Railing, Kind::Door, Kind::
 pub fn check(scene: &Scene, element: &Element) -> Option<Finding> {
     match element.kind {
         Kind::Stair | Kind::Ramp => over_stair(scene, element, element.stair()?),
-        Kind::Room => in_room(element, element.room()?),
+        Kind::Room => in_room(element),
         Kind::Beam => element.member().and_then(|beam| under(scene, element, &beam.axis, beam.size.y)),
         Kind::Duct | Kind::Pipe => element.run().and_then(|run| under(scene, element, &run.path, run.size.y)),
         _ => None,
@@ -64,27 +64,29 @@ fn over_stair(scene: &Scene, element: &Element, stair: &Stair) -> Option<Finding
     Some(finding.ids([element.id.clone(), other.id.clone()]).measured(height, LIMITS.headroom).at(at))
 }
 
-fn in_room(element: &Element, room: &Room) -> Option<Finding> {
+fn in_room(element: &Element) -> Option<Finding> {
     let height = element.bounds.size().z;
-    (height > 0.0 && exceeds(LIMITS.headroom, height) && Use::of(room).is_walked_in()).then(|| {
+    (height > 0.0 && exceeds(LIMITS.headroom, height) && Use::of(element).is_walked_in()).then(|| {
         let message = format!("{} is {} high at most; {}", named(element), metres(height), least());
         about(element, Code::Headroom, message, "make the storey taller or raise the ceiling")
             .measured(height, LIMITS.headroom)
     })
 }
 
-/// A level beam or run that crosses a room at head height. Under a sloping roof, that is expected.
+/// A level beam or run that crosses a room at head height. Where the roof is lower still, that is expected.
 fn under(scene: &Scene, element: &Element, line: &[DVec3], depth: f64) -> Option<Finding> {
-    let is_flat = |room: &Room| room.space.volume() > 0.9 * room.outline.area() * room.space.bounds().size().z;
     line.windows(2).filter(|pair| (pair[0].z - pair[1].z).abs() < TOUCH).find_map(|pair| {
         let underside = pair[0].z - depth / 2.0;
         let path = Aabb::of([pair[0].with_z(underside), pair[1].with_z(underside)]);
         scene.near(path, Kinds::of(&[Kind::Room])).sorted_by_key(|other| &other.id).find_map(|other| {
             let height = underside - other.bounds.min.z;
-            let room = other.room().filter(|_| height > CHEST && exceeds(LIMITS.headroom, height))?;
-            let is_inside = |point: &DVec3| room.outline.polygons.iter().any(|p| p.depth(point.truncate()) > SHOULDER);
-            let at =
-                points(pair[0], pair[1]).find(is_inside).filter(|_| Use::of(room).is_walked_in() && is_flat(room))?;
+            let room = other
+                .room()
+                .filter(|_| height > CHEST && exceeds(LIMITS.headroom, height) && Use::of(other).is_walked_in())?;
+            let is_inside = |point: DVec3| room.outline.polygons.iter().any(|p| p.depth(point.truncate()) > SHOULDER);
+            let is_tall =
+                |point: DVec3| scene.surveyor.holds(&room.space, point.with_z(other.bounds.min.z + LIMITS.headroom));
+            let at = points(pair[0], pair[1]).find(|&point| is_inside(point) && is_tall(point))?;
             let message =
                 format!("{} leaves {} of headroom in {}; {}", named(element), metres(height), named(other), least());
             let finding = about(element, Code::Headroom, message, "raise it, or run it along a wall");

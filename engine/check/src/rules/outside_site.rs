@@ -31,9 +31,12 @@ pub fn check(scene: &Scene, element: &Arc<Element>) -> Option<Trespass> {
             at,
         })
     };
-    let is_set_back = matches!(element.kind, Kind::Wall | Kind::CurtainWall)
-        && element.bounds.max.z > scene.setting.ground + GARDEN_WALL;
-    beyond(&site.outline, true).or_else(|| is_set_back.then(|| beyond(&site.buildable, false))?)
+    let is_tall = element.bounds.max.z > scene.setting.ground + GARDEN_WALL;
+    // A garden wall may stand astride the boundary, mitred corners and all.
+    let astride = element.wall().filter(|_| !is_tall).map_or(0.0, |wall| wall.thickness);
+    let is_set_back = is_tall && matches!(element.kind, Kind::Wall | Kind::CurtainWall);
+    let off_the_lot = beyond(&site.outline, true).filter(|trespass| trespass.distance > astride);
+    off_the_lot.or_else(|| is_set_back.then(|| beyond(&site.buildable, false))?)
 }
 
 fn farthest_outside(element: &Element, region: &Region) -> Option<(f64, DVec2)> {
@@ -49,8 +52,17 @@ fn farthest_outside(element: &Element, region: &Region) -> Option<(f64, DVec2)> 
     let excess = Region::unite(&shadows).difference(region);
     // Across a notch in the lot, every corner of the excess is on the boundary.
     let points = excess.polygons.iter().flat_map(|part| part.outer.iter().copied().chain([part.deepest_point()]));
-    let farthest = points.map(|point| (outside(point).unwrap_or(clear), point)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let farthest = points
+        .map(|point| (past_nearest_line(region, point).unwrap_or(clear), point))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
     farthest.filter(|(distance, _)| *distance > TOUCH)
+}
+
+/// Metres past the line of the nearest edge. At a corner that is how far to move, which the distance is not.
+fn past_nearest_line(region: &Region, point: DVec2) -> Option<f64> {
+    let least = region.edges().map(|edge| edge.distance(point)).min_by(f64::total_cmp)?;
+    let nearest = region.edges().filter(|edge| edge.distance(point) <= least + TOUCH);
+    nearest.map(|edge| edge.aside(point).abs()).max_by(f64::total_cmp)
 }
 
 /// A misplaced building is one fault, so there is one finding, on the worst element.

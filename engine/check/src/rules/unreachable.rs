@@ -8,14 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::about;
 use crate::tables::Use;
-use crate::words::{listed, named};
+use crate::words::{counted, listed, named};
 
 /// Rooms on one storey that open into each other, so that one way out serves them all.
 pub struct Suite(pub Vec<Arc<Element>>);
 
 /// Of one storey, leaving out rooms that nobody enters.
 pub fn suites<'a>(elements: &'a [Arc<Element>], open_edges: impl Iterator<Item = &'a [Id; 2]>) -> Vec<Suite> {
-    let rooms = elements.iter().filter(|element| element.room().is_some_and(|room| Use::of(room) != Use::Unoccupied));
+    let rooms = elements.iter().filter(|element| Use::of(element) != Use::Unoccupied);
     let mut unvisited: FxHashMap<&Id, &Arc<Element>> = rooms.clone().map(|room| (&room.id, room)).collect();
     let mut doors: FxHashMap<&Id, Vec<&Id>> = FxHashMap::default();
     for opening in elements.iter().filter_map(|element| element.opening()) {
@@ -52,6 +52,9 @@ fn finding(rooms: &[&Arc<Element>], hint: &str) -> Option<Finding> {
     let place = match rooms {
         [] => return None,
         [only] => named(only),
+        [first, rest @ ..] if first.linked.is_some() => {
+            format!("{} and {}", named(first), counted(rest.len(), "more room", "more rooms"))
+        }
         _ => format!("rooms {}", listed(&ids)),
     };
     Some(

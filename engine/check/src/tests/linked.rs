@@ -23,8 +23,12 @@ fn wall(id: &str, from: f64, to: f64) -> Element {
 }
 
 fn beam(length: f64, material: Option<Structural>) -> Element {
-    let detail = Detail::Member(Member { axis: [DVec3::ZERO, DVec3::X * length], size: dvec2(0.2, 0.4), material });
-    Element { detail, ..element("beam", Kind::Beam, "IfcBeam", [0.0, -0.1, -0.2], [length, 0.1, 0.2]) }
+    let detail = Detail::Member(Member {
+        axis: [0.0, length].map(|x| DVec3::new(x, 0.0, 3.0)),
+        size: dvec2(0.2, 0.4),
+        material,
+    });
+    Element { detail, ..element("beam", Kind::Beam, "IfcBeam", [0.0, -0.1, 2.8], [length, 0.1, 3.2]) }
 }
 
 fn building(elements: impl IntoIterator<Item = Element>) -> Building {
@@ -64,6 +68,38 @@ fn the_ifc_class_goes_before_the_kind() {
 }
 
 #[test]
+fn a_thing_with_no_class_may_be_built_in_if_slender_or_buried() {
+    let with = |min, max| depths([wall("a", 0.0, 4.0), element("b", Kind::Other, "IfcBuildingElementProxy", min, max)]);
+    assert!(with([1.0, 0.0, 2.7], [1.05, 4.0, 3.0]).is_empty());
+    assert!(with([1.0, -0.05, 1.0], [1.2, 0.15, 1.2]).is_empty());
+    assert_eq!(with([1.0, 0.05, 1.0], [1.2, 0.25, 1.2]), [0.05]);
+}
+
+#[test]
+fn a_linked_beam_may_stand_on_posts_of_any_class_or_lie_in_the_earth() {
+    let long = beam(20.0, Some(Structural::Steel));
+    let post = |x: f64| {
+        let axis = [0.0, 2.8].map(|z| DVec3::new(x, 0.0, z));
+        let detail = Detail::Member(Member { axis, size: dvec2(0.2, 0.2), material: Some(Structural::Steel) });
+        Element {
+            detail,
+            ..element(&format!("post{x}"), Kind::Beam, "IfcBeam", [x - 0.1, -0.1, 0.0], [x + 0.1, 0.1, 2.8])
+        }
+    };
+    assert_eq!(report([long.clone(), post(0.0), post(10.0), post(20.0)]).findings, []);
+    assert_eq!(report([long.clone(), post(0.0), post(20.0)]).findings[0].measured, Some(20.0));
+    assert_eq!(report([long.moved(DVec3::Z * -4.0)]).findings, []);
+}
+
+#[test]
+fn only_a_whole_linked_thing_floats() {
+    let chest = element("chest", Kind::Furniture, "IfcFurniture", [0.0, 0.0, 1.0], [1.0, 1.0, 2.0]);
+    let part = Linked { assembly: Some("whole".into()), ..Linked::default() };
+    assert_eq!(report([chest.clone()]).findings[0].code, Code::Floating);
+    assert_eq!(report([Element { linked: Some(Arc::new(part)), ..chest }]).findings, []);
+}
+
+#[test]
 fn a_duplicate_is_a_clash_whatever_may_join() {
     let plate = |id: &str| element(id, Kind::Member, "IfcPlate", [0.0; 3], [1.0, 1.0, 0.01]);
     assert_eq!(depths([plate("a"), plate("b")]), [0.01]);
@@ -80,12 +116,12 @@ fn a_heap_of_solids_is_cut_short_and_says_so() {
 }
 
 #[test]
-fn an_open_mesh_is_named() {
+fn an_open_mesh_is_checked_and_named() {
     let mut open = wall("open", 0.0, 4.0);
     open.parts[0].solid = Solid::from_mesh(Mesh::welded(open.triangles().skip(2).collect::<Vec<_>>()));
     let report = report([open, wall("b", 1.0, 3.0)]);
     assert!(
-        report.findings.is_empty()
+        report.findings.len() == 1
             && report.not_checked[0].contains("open meshes")
             && report.not_checked[0].contains("`open`")
     );
@@ -95,13 +131,17 @@ fn an_open_mesh_is_named() {
 fn a_beam_of_unknown_material_is_not_judged() {
     assert_eq!(report([beam(20.0, Some(Structural::Steel))]).counts()["span-over-limit"], 1);
     let unknown = report([beam(20.0, None)]);
-    assert!(unknown.findings.is_empty() && unknown.not_checked[0].starts_with("Spans not judged for 1 beam "));
+    assert!(
+        !unknown.counts().contains_key("span-over-limit")
+            && unknown.not_checked[0].starts_with("Spans not judged for 1 beam ")
+    );
 }
 
 #[test]
 fn a_discipline_sees_its_own_findings() {
-    let duct = element("duct", Kind::Duct, "IfcDuctSegment", [1.0, -1.0, -0.1], [1.3, 1.0, 0.1]);
-    let building = building([beam(4.0, None), duct]);
+    let duct = element("duct", Kind::Duct, "IfcDuctSegment", [1.0, -1.0, 2.9], [1.3, 1.0, 3.1]);
+    let building =
+        building([beam(4.0, None), duct, element("post", Kind::Column, "IfcColumn", [0.0; 3], [0.1, 0.1, 2.8])]);
     let report = Checker::default().check(&building);
     let seen = Discipline::ALL.map(|discipline| report.only(&building, &[discipline]).findings.len());
     assert_eq!(seen, [0, 1, 1, 0, 0]);

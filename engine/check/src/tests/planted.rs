@@ -19,6 +19,11 @@ fn frame() -> Text {
     text(FRAME)
 }
 
+/// The house, sunk by a storey.
+fn cellar() -> Text {
+    house().set("ground", r#""elevation":-3"#).set("front", r#""room":"landing""#)
+}
+
 fn corridor() -> Text {
     cottage().set("bed", r#""use":"corridor""#).remove("east").set("inner", r#""into":"living""#)
 }
@@ -101,11 +106,13 @@ fn advisories() -> Vec<(&'static str, Text, Code)> {
         ("duct at head height", cottage().add(r#"{"t":"duct","path":["A/1+4.5","B/1+4.5"],"z":1.8}"#), Headroom),
         ("low ceiling", cottage().set("bed", r#""ceiling":1.9"#).set("east", r#""sill":0.5"#).set("inner", r#""height":1.85"#), Headroom),
         ("chest behind a door", cottage().add(r#"{"t":"box","at":"B-0.4/1+3","size":[0.5,1,1]}"#), DoorBlocked),
+        ("door under the stair", house().add(r#"{"t":"door","id":"side","room":"hall","side":"east"}"#), DoorBlocked),
         ("column in a swing", cottage().add(r#"{"t":"column","at":"B+0.65/1+3"}"#), DoorBlocked),
         ("door onto a drop", house().add(r#"{"t":"door","room":"bed","side":"west"}"#), DoorBlocked),
         ("box in mid air", cottage().add(r#"{"t":"box","id":"b","at":"A+2/1+3","size":[1,1,1],"z":0.7}"#), Floating),
         ("stack in mid air", cottage().add(r#"{"t":"box","at":"A+2/1+3","size":[1,1,0.5],"z":0.7}
             {"t":"box","at":"A+2/1+3","size":[1,1,0.4],"z":1.2}"#), Floating),
+        ("box in mid air in a cellar", cellar().add(r#"{"t":"box","storey":"ground","at":"A+2/1+3","size":[1,1,1],"z":0.7}"#), Floating),
         ("balcony off the wall", house().add(r#"{"t":"slab","storey":"upper","rect":["A-3/1+1","A-1/1+4"]}"#), Floating),
         ("beam on nothing", text(GROUND).add(r#"{"t":"beam","from":[0,0],"to":[4,0]}"#), Floating),
         ("house over the boundary", cottage().add(LOT).set("lot", r#""rect":[[1,-4],[12,10]]"#), OutsideSite),
@@ -114,7 +121,7 @@ fn advisories() -> Vec<(&'static str, Text, Code)> {
         ("short goings", house().set("stair", r#""going":0.18"#), StairProportion),
         ("narrow stair", house().set("stair", r#""width":0.65"#), StairProportion),
         ("steep ramp", cottage().add(r#"{"t":"ramp","from":[-5,0],"to":[-5,3],"rise":1}"#), StairProportion),
-        ("narrow door", cottage().set("inner", r#""width":0.6"#), DoorWidth),
+        ("narrow door", cottage().set("inner", r#""width":0.55"#), DoorWidth),
         ("narrow corridor", corridor().set("x", r#""bays":[4.2,0.9]"#), CorridorWidth),
         ("`type` for `t`", cottage().add(r#"{"type":"marker","at":"A/1"}"#), Spelling),
     ]
@@ -151,7 +158,20 @@ fn the_sound_buildings_have_no_finding_at_all() {
     let framed = house().add(r#"{"t":"frame","rect":["A/1","C/2"]}"#);
     let ducted =
         cottage().add(r#"{"t":"duct","path":["A-1/1+1","C+1/1+1"]}"#).add(r#"{"t":"duct","path":[[2,1],[2,5]]}"#);
-    let others = [cottage(), house(), frame(), corridor(), cottage().add(LOT), open_plan, top_lit, framed, ducted];
+    let fenced = cottage().add(LOT).add(r#"{"t":"wall","from":[-4,-4],"to":[12,-4],"height":1.2}"#);
+    let others = [
+        cottage(),
+        cellar(),
+        fenced,
+        house(),
+        frame(),
+        corridor(),
+        cottage().add(LOT),
+        open_plan,
+        top_lit,
+        framed,
+        ducted,
+    ];
     let noisy: Vec<_> =
         others.iter().chain(&stairs).map(described).enumerate().filter(|(_, found)| !found.is_empty()).collect();
     assert!(noisy.is_empty(), "{noisy:#?}");
@@ -189,7 +209,15 @@ fn the_fixes_on_offer_leave_no_finding() {
         assert_eq!(described(&text(&planted.document().edit(&fix.put, &fix.remove).unwrap())), [], "{name}");
         fixed.push(name);
     }
-    for name in ["duplicate wall", "duplicate column", "duct through a beam", "column in a swing", "box in mid air"] {
+    for name in [
+        "duplicate wall",
+        "duplicate column",
+        "duct through a beam",
+        "column in a swing",
+        "box in mid air",
+        "chest behind a door",
+        "door under the stair",
+    ] {
         assert!(fixed.contains(&name), "{name} has no fix");
     }
 }

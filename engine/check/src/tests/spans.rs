@@ -72,3 +72,29 @@ fn dividing_a_span_is_no_new_finding() {
     let (left, right) = (long(&[[0.0, 0.0], [19.0, 0.0], [30.0, 0.0]]), long(&[[0.0, 0.0], [11.0, 0.0], [30.0, 0.0]]));
     assert_eq!(left.edited(&right).new.len(), 1);
 }
+
+#[test]
+fn beams_spliced_in_mid_air_span_as_one() {
+    let ends = || posts(&[[0.0, 0.0], [20.0, 0.0]]);
+    let pieces =
+        [beam([0.0, 0.0], [5.0, 0.0]), beam([15.0, 0.0], [5.0, 0.0]), beam([15.0, 0.0], [20.0, 0.0])].join("\n");
+    let spliced = ends().add(&pieces);
+    assert_eq!(spliced.measured(SpanOverLimit), [20.0]);
+    let propped = spliced.clone().add(r#"{"t":"column","at":[5,0]}"#);
+    assert_eq!(propped.measured(SpanOverLimit), [15.0]);
+    assert_eq!(spliced.edited(&propped).stopped, None);
+    assert!(propped.edited(&spliced).stopped.is_some());
+}
+
+#[test]
+fn a_portal_is_one_span_between_its_columns() {
+    let shed = text(FRAME).set("y", r#""bays":[9]"#).set("frame", r#""portal":"y","material":"timber""#);
+    let found = shed
+        .add(
+            r#"{"t":"slab","id":"s","rect":["A/1","C/2"]}
+        {"t":"roof","on":"s","ridge":"x","pitch":20}"#,
+        )
+        .findings(SpanOverLimit);
+    assert_eq!(Vec::from_iter(found.iter().map(|f| (f.measured, f.ids.len()))), [(Some(9.0), 2); 3]);
+    assert!(found[0].message.contains("between `frame/ground/A/1` and `frame/ground/A/2`"), "{}", found[0].message);
+}
