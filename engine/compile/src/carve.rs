@@ -1,10 +1,10 @@
 //! Booleans on convex rings and prisms. Every joint in a building is one body carved by another.
 
 use modeller_geometry::tolerance::LINEAR;
-use modeller_geometry::{Aabb, DVec2, Prism, Rect, Segment, Slope, clip_ring, ring_edges, signed_area};
+use modeller_geometry::{Aabb, DVec2, Prism, Rect, Region, Segment, Slope, clip_ring, ring_edges, signed_area};
 use smallvec::SmallVec;
 
-use crate::index::Index;
+use crate::index::Indexed;
 
 /// Convex and anticlockwise.
 pub type Ring = Vec<DVec2>;
@@ -21,11 +21,16 @@ pub fn bounds_of(ring: &[DVec2]) -> Rect {
     Rect::of(ring.iter().copied())
 }
 
+pub fn plan_of(prism: &Prism) -> Rect {
+    bounds_of(&prism.ring)
+}
+
 pub fn middle_of(ring: &[DVec2]) -> DVec2 {
     ring.iter().sum::<DVec2>() / ring.len() as f64
 }
 
-fn has_area(ring: &[DVec2]) -> bool {
+/// Whether it is more than a sliver that rounding has left.
+pub fn has_area(ring: &[DVec2]) -> bool {
     ring.len() > 2 && signed_area(ring) > LINEAR / 2.0 * bounds_of(ring).size().max_element()
 }
 
@@ -164,10 +169,9 @@ pub fn carve<'a>(body: Vec<Prism>, cutters: impl IntoIterator<Item = &'a Prism>)
 /// Each body less those before it and some other cutters.
 pub fn carve_in_turn(bodies: &[Vec<Prism>], cutters: &[Prism]) -> Vec<Vec<Prism>> {
     let numbered = bodies.iter().zip(1..).flat_map(|(body, turn)| body.iter().map(move |prism| (turn, prism)));
-    let all: Vec<(usize, &Prism)> = cutters.iter().map(|cutter| (0, cutter)).chain(numbered).collect();
-    let index = Index::new(all.iter().map(|(_, prism)| bounds_of(&prism.ring)));
+    let all = Indexed::new(cutters.iter().map(|cutter| (0, cutter)).chain(numbered), |(_, prism)| plan_of(prism));
     let carved = |(body, turn): (&Vec<Prism>, usize)| {
-        let near = index.near(body_bounds(body).plan().grown(-LINEAR)).into_iter().map(|i| all[i]);
+        let near = all.near(body_bounds(body).plan().grown(-LINEAR));
         carve(body.clone(), near.take_while(|other| other.0 < turn).map(|other| other.1))
     };
     bodies.iter().zip(1..).map(carved).collect()
@@ -176,6 +180,11 @@ pub fn carve_in_turn(bodies: &[Vec<Prism>], cutters: &[Prism]) -> Vec<Vec<Prism>
 /// A ring as a prism that reaches above and below everything.
 pub fn shaft(ring: &[DVec2]) -> Option<Prism> {
     Prism::upright(ring, -FAR, FAR)
+}
+
+/// Shafts that tile a region.
+pub fn shafts(region: &Region) -> Vec<Prism> {
+    region.convex_pieces().iter().filter_map(|ring| shaft(ring)).collect()
 }
 
 /// The stretches of `[from, to]` that no interval covers, leaving out those up to `least` long.

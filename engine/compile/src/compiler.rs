@@ -8,9 +8,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fault::{Fault, findings};
+use crate::items::Items;
 use crate::layout::{Layout, Sketch};
-use crate::maker::{Item, Maker};
+use crate::maker::Maker;
 use crate::plan::Plan;
+use crate::rising::{Piercing, pierced};
 use crate::shapes::Shapes;
 use crate::shell::{Setting, Storeys, settings};
 use crate::{budget, film, site, storey};
@@ -33,6 +35,8 @@ struct Run {
     plans: Vec<Arc<Plan>>,
     settings: Vec<Arc<Setting>>,
     built: Vec<Built>,
+    /// What is built, with the openings of higher storeys cut in it.
+    finished: Vec<Arc<[Arc<Element>]>>,
 }
 
 /// What every stage may read from the document, apart from its own items.
@@ -46,20 +50,11 @@ struct Context {
     lacks_walls: bool,
 }
 
-/// Each storey's items, by the first stage that reads them.
-#[derive(Default)]
-struct Items {
-    plan: Vec<Vec<Item>>,
-    shell: Vec<Vec<Item>>,
-    rest: Vec<Vec<Item>>,
-    /// The lowest and highest that their own `z` and `height` fields go, from the floor.
-    reaches: Vec<[f64; 2]>,
-}
-
 #[derive(Clone)]
 struct Built {
     elements: Arc<[Arc<Element>]>,
     faults: Arc<[Fault]>,
+    piercings: Arc<[Piercing]>,
 }
 
 impl Compiler {
@@ -85,9 +80,9 @@ impl Compiler {
             [document.findings().to_vec(), findings(document, faults.iter().map(|fault| (0, fault)).chain(numbered))]
                 .concat();
         findings.sort_by_key(|finding| finding.line);
-        let storey = |(level, built): (&Level, &Built)| {
+        let storey = |(level, elements): (&Level, &Arc<[Arc<Element>]>)| {
             let Level { id, name, elevation, height } = level.clone();
-            Storey { id, name, elevation, height, elements: built.elements.clone() }
+            Storey { id, name, elevation, height, elements: elements.clone() }
         };
         let project = document.project();
         let building = Building {
@@ -97,7 +92,7 @@ impl Compiler {
                 units: project.units,
             },
             grid: document.grid().clone(),
-            storeys: document.storeys().iter().zip(&run.built).map(storey).collect(),
+            storeys: document.storeys().iter().zip(&run.finished).map(storey).collect(),
             films: film::films(maker),
             sections,
             site,
@@ -147,14 +142,23 @@ impl Run {
                     && like.items.rest[i] == run.items.rest[i]
             };
             like.filter(is_same).map(|like| like.built[i].clone()).unwrap_or_else(|| {
-                let (elements, faults) = storey::build(maker(i), &run.plans[i], &run.settings[i], &run.items.rest[i]);
+                let (elements, faults, piercings) =
+                    storey::build(maker(i), &run.plans[i], &run.settings[i], &run.items.rest[i]);
                 Built {
                     elements: kept(elements, last.built.get(i).map(|built| &built.elements)),
                     faults: faults.into(),
+                    piercings: piercings.into(),
                 }
             })
         };
         run.built = (0..run.plans.len()).into_par_iter().map(build).collect();
+        let mut piercings = vec![Vec::new(); run.built.len()];
+        run.built.iter().flat_map(|built| built.piercings.iter()).for_each(|it| piercings[it.through.storey].push(it));
+        let finish = |(i, built): (usize, &Built)| match &piercings[i][..] {
+            [] => built.elements.clone(),
+            piercings => kept(pierced(maker(i), &built.elements, piercings), last.finished.get(i)),
+        };
+        run.finished = run.built.iter().enumerate().map(finish).collect();
         run
     }
 
@@ -165,11 +169,15 @@ impl Run {
         like: Option<&Self>,
         earlier: &[Arc<Plan>],
     ) -> Vec<Arc<Plan>> {
-        let items = &self.items.plan;
-        let same = |i: usize| like.filter(|like| like.items.plan[i] == items[i]).map(|like| like.plans[i].clone());
+        let Items { plan: items, rising, .. } = &self.items;
+        let same = |i: usize| {
+            like.filter(|like| like.items.plan[i] == items[i] && like.items.rising[i] == rising[i])
+                .map(|like| like.plans[i].clone())
+        };
         let mut plans: Vec<Option<Arc<Plan>>> = (0..items.len()).map(same).collect();
         let changed: Vec<usize> = (0..items.len()).filter(|&i| plans[i].is_none()).collect();
-        let sketched: Vec<(Plan, Sketch)> = changed.par_iter().map(|&i| Plan::sketch(maker(i), &items[i])).collect();
+        let sketched: Vec<(Plan, Sketch)> =
+            changed.par_iter().map(|&i| Plan::sketch(maker(i), &items[i], &rising[i])).collect();
         let (mut distinct, mut waiting): (Vec<Sketch>, Vec<(Plan, usize)>) = Default::default();
         for (plan, sketch) in sketched {
             let known = distinct.iter().rposition(|other| *other == sketch);
@@ -239,42 +247,5 @@ impl Context {
             materials: materials.map(|entry| (entry.id.clone(), entry.entity.clone())).collect(),
             lacks_walls: document.left_out().iter().any(may_make_walls),
         }
-    }
-}
-
-impl Items {
-    fn of(document: &Document, entries: &[&Entry]) -> Self {
-        use Entity::*;
-        let lists = vec![Vec::new(); document.storeys().len()];
-        let mut items =
-            Self { reaches: vec![[0.0; 2]; lists.len()], plan: lists.clone(), shell: lists.clone(), rest: lists };
-        for entry in entries {
-            let lists = match *entry.entity {
-                Footprint(_) | Room(_) | Wall(_) | Curtain(_) | Separator(_) => &mut items.plan,
-                Slab(_) | Void(_) | Stair(_) | Ramp(_) | Roof(_) | Skylight(_) | Dormer(_) => &mut items.shell,
-                Band(_) => continue,
-                _ => &mut items.rest,
-            };
-            let reach = reach(&entry.entity);
-            for (storey, item) in Item::all(document, entry) {
-                lists[storey].push(item);
-                let [low, high] = items.reaches[storey];
-                items.reaches[storey] = [low.min(reach[0]), high.max(reach[1])];
-            }
-        }
-        items
-    }
-}
-
-/// The heights above its floor that an entity asks for itself.
-fn reach(entity: &Entity) -> [f64; 2] {
-    match entity {
-        Entity::Wall(wall) => [wall.z, wall.z + wall.height.unwrap_or(0.0)],
-        Entity::Curtain(curtain) => [0.0, curtain.height.unwrap_or(0.0)],
-        Entity::Column(column) => [0.0, column.height.unwrap_or(0.0)],
-        Entity::Beam(beam) => {
-            beam.z.map_or([0.0; 2], |z| [z + beam.rise.min(0.0) - beam.size[1], z + beam.rise.max(0.0)])
-        }
-        _ => [0.0; 2],
     }
 }

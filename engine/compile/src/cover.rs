@@ -7,7 +7,7 @@ use modeller_geometry::{DVec2, Prism, Region, Slope};
 use smallvec::SmallVec;
 
 use crate::carve::{FAR, Ring, between, body_bounds, bounds_of, carve, common, extent, middle_of, remainder};
-use crate::index::Index;
+use crate::index::Indexed;
 use crate::outline::MEET;
 
 /// A convex piece of a floor, slab or roof.
@@ -21,6 +21,8 @@ pub struct Cover {
 pub enum Overhead {
     /// The floor above.
     Floor,
+    /// A `slab` that is the floor above.
+    Slab,
     /// A floor further up, which only a tall footprint's walls reach.
     HighFloor,
     /// A roof, over its own walls.
@@ -44,24 +46,17 @@ pub enum Hold {
     Passes,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Covers {
-    all: Vec<Cover>,
-    index: Index,
-}
+#[derive(Clone, Debug, PartialEq)]
+pub struct Covers(Indexed<Cover>);
 
 impl Covers {
     pub fn new(all: Vec<Cover>) -> Self {
-        Self { index: Index::new(all.iter().map(|cover| bounds_of(&cover.prism.ring))), all }
-    }
-
-    pub fn over(&self, ring: &[DVec2]) -> impl Iterator<Item = &Cover> {
-        self.index.near(bounds_of(ring).grown(-LINEAR)).into_iter().map(|i| &self.all[i])
+        Self(Indexed::new(all, |cover| bounds_of(&cover.prism.ring)))
     }
 
     /// The top of the lowest mezzanine above `base` that is over all of some points.
     pub fn deck_over(&self, points: &[DVec2], base: f64) -> Option<f64> {
-        let near = self.index.around(*points.first()?, MEET).into_iter().map(|i| &self.all[i]);
+        let near = self.0.near(bounds_of(points.get(..1)?).grown(MEET));
         let holds = |deck: &Region| {
             points.iter().all(|&point| deck.polygons.iter().any(|polygon| polygon.depth(point) > -MEET))
         };
@@ -74,7 +69,7 @@ impl Covers {
     /// `top`.
     pub fn rise(&self, ring: &[DVec2], [base, top]: [f64; 2], hold: impl Fn(&Cover) -> Hold) -> Vec<Prism> {
         let mut holding: SmallVec<[(f64, &Prism, Hold); 4]> = SmallVec::new();
-        for cover in self.over(ring) {
+        for cover in self.0.near(bounds_of(ring).grown(-LINEAR)) {
             let Some(shared) = common(ring, &cover.prism.ring) else { continue };
             let middle = middle_of(&shared);
             let is_underfoot = cover.prism.top.is_level() && cover.prism.top.z <= base + LINEAR;
@@ -123,7 +118,7 @@ impl Covers {
     /// A body less every cover that it runs into.
     pub fn notch(&self, body: Vec<Prism>) -> Vec<Prism> {
         let bounds = body_bounds(&body);
-        let near = self.index.near(bounds.plan()).into_iter().map(|i| &self.all[i].prism);
+        let near = self.0.near(bounds.plan()).map(|cover| &cover.prism);
         carve(body, near.filter(|cover| !cover.bottom.is_level() || cover.bottom.z < bounds.max.z - LINEAR))
     }
 }
@@ -132,7 +127,7 @@ impl Cover {
     /// For a wall, or the air in a room.
     pub fn holds_wall(&self) -> Hold {
         match self.kind {
-            Overhead::Floor | Overhead::Roof => Hold::Reaches,
+            Overhead::Floor | Overhead::Slab | Overhead::Roof => Hold::Reaches,
             Overhead::HighFloor | Overhead::Eaves => Hold::Stops,
             Overhead::Deck(_) | Overhead::Other => Hold::Passes,
         }

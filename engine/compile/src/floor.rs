@@ -1,12 +1,13 @@
 //! Footprints' floors and declared slabs, and the holes in them.
 
 use modeller_geometry::tolerance::LINEAR;
-use modeller_geometry::{Prism, Rect, Region, Slope};
+use modeller_geometry::{Prism, Region, Slope};
 use modeller_language::Entity;
 use modeller_model::{Detail, Element, Kind};
 
-use crate::carve::{body_bounds, carve};
+use crate::carve::{carve, plan_of};
 use crate::fault::Fault;
+use crate::index::Indexed;
 use crate::maker::{Item, Maker, of_kind};
 use crate::outline::{polygon, tidy};
 use crate::shell::Storeys;
@@ -32,17 +33,14 @@ pub struct Plate<'a> {
 }
 
 /// A void or a stairwell. It goes through every plate whose top is in its range of heights.
+#[derive(Clone)]
 pub struct Hole {
     pub region: Region,
-    pub bounds: Rect,
+
     pub heights: [f64; 2],
 }
 
 impl Hole {
-    pub fn new(region: Region, heights: [f64; 2]) -> Self {
-        Self { bounds: region.bounds(), region, heights }
-    }
-
     pub fn cuts(&self, top: f64) -> bool {
         self.heights[0] + LINEAR < top && top <= self.heights[1] + LINEAR
     }
@@ -50,7 +48,7 @@ impl Hole {
 
 /// The band just inside a region's edge.
 pub fn rim(region: &Region, width: f64) -> Region {
-    region.difference(&region.offset(-width))
+    tidy(region.difference(&region.offset(-width)))
 }
 
 /// A storey's plates, floors first, with no holes cut and no body yet.
@@ -75,23 +73,21 @@ pub fn plates<'a>(storeys: Storeys<'a>, storey: usize, faults: &mut Vec<Fault>) 
 }
 
 /// Cuts the holes in one storey's plates and gives them bodies. Slabs give way to floors.
-pub fn cut(plates: &mut [Plate<'_>], holes: &[Hole]) {
-    let mut floors: Vec<Prism> = Vec::new();
-    for plate in plates {
-        let bounds = plate.outline.bounds();
-        let mut through = holes.iter().filter(|hole| hole.cuts(plate.top) && hole.bounds.meets(bounds)).peekable();
+pub fn cut(plates: &mut [Plate<'_>], holes: &Indexed<Hole>) {
+    for plate in &mut *plates {
+        let mut through = holes.near(plate.outline.bounds()).filter(|hole| hole.cuts(plate.top)).peekable();
         plate.region = match through.peek() {
             Some(_) => tidy(plate.outline.difference(&Region::unite(through.map(|hole| &hole.region)))),
             None => plate.outline.clone(),
         };
         plate.body = plate.filled(&plate.region);
-        if plate.is_floor() {
-            floors.extend(plate.body.iter().cloned());
-            continue;
-        }
+    }
+    let (floors, slabs) = plates.split_at_mut(plates.partition_point(Plate::is_floor));
+    let floors = Indexed::new(floors.iter().flat_map(|floor| &floor.body), |piece| plan_of(piece));
+    for plate in slabs {
         // A slab that is wholly in the floor is a duplicate, which is left to show as a clash.
-        let trimmed = carve(plate.body.clone(), &floors);
-        if !body_bounds(&trimmed).is_empty() {
+        let trimmed = carve(plate.body.clone(), floors.near(plate.outline.bounds()).copied());
+        if !trimmed.is_empty() {
             plate.body = trimmed;
         }
     }
@@ -106,26 +102,28 @@ impl Plate<'_> {
         Prism::fill(region, Slope::level(self.bottom), Slope::level(self.top))
     }
 
-    pub fn element(&self, maker: Maker<'_>) -> Option<Element> {
+    /// `beams` are those that may lie in it.
+    pub fn element(&self, maker: Maker<'_>, beams: &Indexed<Prism>) -> Option<Element> {
+        let part = |body: Vec<Prism>, material| maker.body(carve(body, beams.near(self.outline.bounds())), material);
         let (id, parts) = match &*self.item.entity {
             Entity::Footprint(footprint) => {
                 let finish = maker.material(footprint.floor.as_ref(), "concrete");
                 let parts = if self.item.is_lowest && footprint.floor.is_none() {
-                    [maker.body(self.body.clone(), finish), None]
+                    [part(self.body.clone(), finish), None]
                 } else {
-                    let core = self.outline.offset(-FACING);
+                    let core = tidy(self.outline.offset(-FACING));
                     let facing = match self.item.is_lowest {
                         true => maker.material(None, "concrete"),
                         false => maker.material(footprint.material.as_ref(), "render"),
                     };
-                    let regions = [self.region.intersection(&core), self.region.difference(&core)];
-                    [maker.body(self.filled(&regions[0]), finish), maker.body(self.filled(&regions[1]), facing)]
+                    let regions = [self.region.intersection(&core), self.region.difference(&core)].map(tidy);
+                    [part(self.filled(&regions[0]), finish), part(self.filled(&regions[1]), facing)]
                 };
                 (maker.piece_id(self.item, "floor"), parts)
             }
             Entity::Slab(slab) => (
                 maker.id(self.item),
-                [maker.body(self.body.clone(), maker.material(slab.material.as_ref(), "concrete")), None],
+                [part(self.body.clone(), maker.material(slab.material.as_ref(), "concrete")), None],
             ),
             _ => return None,
         };

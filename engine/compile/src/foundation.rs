@@ -5,7 +5,7 @@ use modeller_model::{Detail, Element, Id, Kind};
 
 use crate::carve::{body_bounds, carve_in_turn, extent};
 use crate::floor::rim;
-use crate::index::Index;
+
 use crate::maker::{Item, of_kind};
 use crate::storey::Context;
 use crate::structure::Structure;
@@ -34,11 +34,11 @@ pub fn elements(context: Context<'_>, structure: &Structure<'_>) -> Vec<Element>
     if footings.is_empty() && padded.clone().next().is_none() {
         return Vec::new();
     }
-    let plates = Index::new(setting.plates.iter().map(|plate| plate.bounds().plan()));
+
     for (column, depth) in padded {
         let (at, half) = (column.axis[0].truncate(), column.section.size / 2.0 + PAD_SPREAD);
         let ring = Rect { min: -half, max: half }.corners().map(|corner| at + column.across.rotate(corner));
-        let floors = plates.near(body_bounds(&column.body).plan()).into_iter().map(|i| setting.plates[i].bottom.z);
+        let floors = setting.plates.near(body_bounds(&column.body).plan()).map(|plate| plate.bottom.z);
         let top = extent(floors)[0].min(maker.floor());
         footings.push((
             (format!("{}/pad", column.id).into(), column.item),
@@ -49,5 +49,5 @@ pub fn elements(context: Context<'_>, structure: &Structure<'_>) -> Vec<Element>
     let element = |(names, body)| {
         maker.element(names, Kind::Foundation, [maker.body(body, maker.material(None, "concrete"))], Detail::None)
     };
-    names.into_iter().zip(carve_in_turn(&bodies, &setting.plates)).filter_map(element).collect()
+    names.into_iter().zip(carve_in_turn(&bodies, &setting.plates.all)).filter_map(element).collect()
 }

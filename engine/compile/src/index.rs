@@ -50,6 +50,31 @@ impl Index {
     }
 }
 
+/// Some things, and an index of their plans.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Indexed<T> {
+    pub all: Vec<T>,
+    index: Index,
+}
+
+impl<T> Default for Indexed<T> {
+    fn default() -> Self {
+        Self { all: Vec::new(), index: Index::default() }
+    }
+}
+
+impl<T> Indexed<T> {
+    pub fn new(things: impl IntoIterator<Item = T>, plan: impl Fn(&T) -> Rect) -> Self {
+        let all = Vec::from_iter(things);
+        Self { index: Index::new(all.iter().map(plan)), all }
+    }
+
+    /// Those that meet `rect`, in order.
+    pub fn near(&self, rect: Rect) -> impl Iterator<Item = &T> + Clone + use<'_, T> {
+        self.index.near(rect).into_iter().map(|i| &self.all[i])
+    }
+}
+
 fn divide(items: &mut [(Rect, usize)], node: usize, nodes: &mut [Rect]) {
     if items.len() <= LEAF {
         nodes[node] = Rect::around(items.iter().map(|item| item.0));

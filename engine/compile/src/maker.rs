@@ -101,7 +101,8 @@ impl<'a> Maker<'a> {
     }
 
     pub fn part(&self, prisms: Vec<Prism>, material: Arc<Material>, role: Role) -> Option<Part> {
-        (!prisms.is_empty()).then(|| Part { solid: self.shapes.solid(prisms), material, role })
+        let solid = (!prisms.is_empty()).then(|| self.shapes.solid(prisms)).filter(|solid| !solid.is_empty())?;
+        Some(Part { solid, material, role })
     }
 
     pub fn body(&self, prisms: Vec<Prism>, material: Arc<Material>) -> Option<Part> {

@@ -11,6 +11,7 @@ use crate::fault::Fault;
 use crate::layout::{Extent, FootprintSketch, Layout, Misfit, Overlap, RoomSketch, Run, Sketch, Source, Space};
 use crate::maker::{Item, Maker, of_kind};
 use crate::outline::{MEET, polygon};
+use crate::rising::{self, Rising};
 
 /// Metres from the front to the back of a curtain wall's mullions.
 const CURTAIN_DEPTH: f64 = 0.12;
@@ -21,7 +22,8 @@ pub struct Plan {
     pub footprints: Vec<Item>,
     pub rooms: Vec<Item>,
     pub walls: Vec<Item>,
-    /// Each of those by id.
+    pub rising: Vec<Rising>,
+    /// Each footprint, room and wall by id.
     places: FxHashMap<Id, usize>,
     pub layout: Arc<Layout>,
     pub faults: Vec<Fault>,
@@ -46,11 +48,12 @@ pub fn wall_height(maker: Maker<'_>, item: &Item) -> Option<f64> {
 
 impl Plan {
     /// A plan that still needs [`Self::laid_out`], and the sketch to lay out.
-    pub fn sketch(maker: Maker<'_>, items: &[Item]) -> (Self, Sketch) {
-        let (mut plan, mut sketch) = (Self::default(), Sketch::default());
+    pub fn sketch(maker: Maker<'_>, items: &[Item], rising: &[Rising]) -> (Self, Sketch) {
+        let (mut plan, mut sketch) = (Self { rising: rising.to_vec(), ..Self::default() }, Sketch::default());
         sketch.partition = maker.document.project().partition;
         plan.sketch_footprints(maker, items, &mut sketch);
         plan.sketch_walls(maker, items, &mut sketch);
+        rising::sketch(maker, rising, &mut sketch);
         for (item, room) in of_kind!(items, Room) {
             let extent = match room.outline() {
                 Some(_) => polygon(maker, item, &mut plan.faults).map(Extent::Outline),
@@ -166,19 +169,21 @@ impl Plan {
             Source::Footprint(i, _) => &self.footprints[i],
             Source::Wall(i) | Source::Curtain(i) => &self.walls[i],
             Source::Room(i, _) => &self.rooms[i],
+            Source::Below(i) => &self.rising[i].item,
         }
     }
 
-    /// The id of a wall's element.
-    pub fn id_of(&self, maker: Maker<'_>, run: &Run) -> Id {
+    /// The id of a wall's element, if that is on this storey.
+    pub fn id_of(&self, maker: Maker<'_>, run: &Run) -> Option<Id> {
         let item = self.item_of(run);
-        match (run.source, run.ordinal) {
+        Some(match (run.source, run.ordinal) {
+            (Source::Below(_), _) => return None,
             (Source::Wall(_) | Source::Curtain(_), _) => maker.id(item),
             (Source::Footprint(_, side) | Source::Room(_, side), 1) => maker.piece_id(item, side.name()),
             (Source::Footprint(_, side) | Source::Room(_, side), n) => {
                 maker.piece_id(item, format_args!("{}-{n}", side.name()))
             }
-        }
+        })
     }
 }
 

@@ -53,6 +53,12 @@ impl Section {
         }
     }
 
+    /// The centre line of a beam whose upper face runs along `top`.
+    pub fn under(self, top: [DVec3; 2]) -> [DVec3; 2] {
+        let stretch = top[0].distance(top[1]) / top[0].truncate().distance(top[1].truncate());
+        top.map(|end| end - DVec3::Z * stretch * self.size.y / 2.0)
+    }
+
     /// Along a centre line that is not plumb, with plumb ends.
     pub fn swept(self, [from, to]: [DVec3; 2]) -> Vec<Prism> {
         let line = Segment::new(from.truncate(), to.truncate());

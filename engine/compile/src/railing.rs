@@ -2,12 +2,12 @@
 
 use modeller_geometry::{DVec3, Prism, Region, Segment, Slope};
 
-use crate::carve::{Ring, bounds_of, carve, gaps};
+use crate::carve::{Ring, bounds_of, carve, gaps, plan_of};
 use crate::layout::{Layout, shadow};
 use crate::outline::{shifted, stretch};
 
 /// Metres from the floor or the nosings to the top of the handrail.
-const HEIGHT: f64 = 0.95;
+pub const HEIGHT: f64 = 0.95;
 const HANDRAIL: f64 = 0.04;
 const BALUSTER: f64 = 0.016;
 /// The most between balusters' centres.
@@ -63,8 +63,9 @@ pub fn railing(rails: impl IntoIterator<Item = Rail>) -> Vec<Prism> {
     [handrails, balusters].concat()
 }
 
-/// What surrounds the edges at one height.
+/// What surrounds an outline at one height.
 pub struct Surroundings<'a> {
+    pub outline: &'a Region,
     pub layout: &'a Layout,
     /// Above the layout's floor.
     pub z: f64,
@@ -77,12 +78,12 @@ pub struct Surroundings<'a> {
 impl Surroundings<'_> {
     /// The lines for railings round a floor whose outline this is: where there is floor inside the
     /// edge, none outside it, and no wall or gate.
-    pub fn round_floor(&self, outline: &Region) -> Vec<Segment> {
-        outline.edges().flat_map(|edge| self.guarded(edge, -SET_BACK)).collect()
+    pub fn round_floor(&self) -> Vec<Segment> {
+        self.outline.edges().flat_map(|edge| self.guarded(edge, -SET_BACK)).collect()
     }
 
-    pub fn round_hole(&self, outline: &Region) -> Vec<Segment> {
-        outline.edges().flat_map(|edge| self.guarded(edge.reversed(), SET_BACK)).collect()
+    pub fn round_hole(&self) -> Vec<Segment> {
+        self.outline.edges().flat_map(|edge| self.guarded(edge.reversed(), SET_BACK)).collect()
     }
 
     /// `edge` has the floor on its left, and the railing runs `beyond` each of its ends.
@@ -93,7 +94,8 @@ impl Surroundings<'_> {
             shifted(stretch(edge, [whole[0] - CLEAR, whole[1] + CLEAR]), offset).thickened(width)
         };
         let floors = |band: [_; 4]| {
-            let near = self.floors.iter().filter(move |floor| bounds_of(&floor.ring).meets(bounds_of(&band)));
+            let reach = bounds_of(&band);
+            let near = self.floors.iter().filter(move |floor| plan_of(floor).meets(reach));
             near.filter_map(move |floor| shadow([&floor.ring[..]], edge, &band))
         };
         let unfloored = gaps(whole, floors(band(SET_BACK, 0.01)), 0.01);

@@ -4,7 +4,7 @@ use modeller_geometry::{Prism, Slope};
 use modeller_language::Entity;
 use modeller_model::{Detail, Element, Kind, Room};
 
-use crate::carve::{between, carve, shaft};
+use crate::carve::between;
 use crate::cover::Hold;
 use crate::storey::Context;
 use crate::structure::Structure;
@@ -30,8 +30,8 @@ pub fn elements(context: Context<'_>, structure: &Structure<'_>, place: usize) -
             between(&ring, [bottom; 2], [top, underside], &mut air);
             between(&ring, [underside; 2], [top, underside.raised(CEILING)], &mut ceiling);
         }
-        let wells: Vec<Prism> = setting.wells.convex_pieces().iter().filter_map(|ring| shaft(ring)).collect();
-        ceiling = structure.notch(setting.covers.notch(carve(ceiling, &wells)), []);
+
+        ceiling = structure.notch(setting.covers.notch(ceiling), setting.wells.near(space.fence.bounds));
     }
     if air.is_empty() {
         air = Prism::fill(&space.net, Slope::level(heights[0]), Slope::level(heights[1]));

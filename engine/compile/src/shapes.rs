@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use modeller_geometry::{DVec3, Prism, Slope, Solid};
 use rustc_hash::{FxHashMap, FxHasher};
 
+use crate::carve::has_area;
+
 const SHARDS: usize = 32;
 
 #[derive(Default)]
@@ -14,6 +16,8 @@ pub struct Shapes([Mutex<FxHashMap<u64, Solid>>; SHARDS]);
 impl Shapes {
     /// The result depends on the prisms alone, and not on which equal body came first.
     pub fn solid(&self, mut prisms: Vec<Prism>) -> Solid {
+        // The two sides of a sliver would count as one plane, and leave a hole in the surface.
+        prisms.retain(|prism| has_area(&prism.ring));
         let origin = prisms.first().map_or(DVec3::ZERO, |first| first.bottom.over(first.ring[0]).map(settled));
         let mut hasher = FxHasher::default();
         let mut keep = |value: f64| {

@@ -9,17 +9,19 @@ use modeller_language::{Document, Entity};
 use modeller_model::{Element, Id};
 use rayon::prelude::*;
 
-use crate::carve::body_bounds;
+use crate::carve::{Ring, body_bounds, bounds_of, plan_of, shafts};
 use crate::cover::{Cover, Covers, Overhead};
 use crate::fault::Fault;
 use crate::floor::{self, Hole, Plate};
+use crate::index::Indexed;
 use crate::maker::{Item, Maker, of_kind};
 use crate::outline::polygon;
 use crate::plan::{Plan, wall_height};
 use crate::railing::Surroundings;
-use crate::roof::{Roof, roofs};
+use crate::roof::{Roof, lights_by_roof, roofs};
 use crate::shapes::Shapes;
 use crate::stair::{Ascent, ascents};
+use crate::structure::placed_beam;
 
 /// Metres. What is less than this above a floor is not overhead.
 const STEP: f64 = 0.3;
@@ -53,9 +55,9 @@ impl<'a> Storeys<'a> {
 pub struct Setting {
     pub covers: Covers,
     /// Its own floors and slabs.
-    pub plates: Vec<Prism>,
+    pub plates: Indexed<Prism>,
     /// The wells of the stairs that start on it.
-    pub wells: Region,
+    pub wells: Indexed<Prism>,
     pub guards: Vec<Guard>,
     pub elements: Vec<Arc<Element>>,
     pub faults: Vec<Fault>,
@@ -72,10 +74,15 @@ pub struct Guard {
 
 struct Shell<'a> {
     storeys: Storeys<'a>,
-    plates: Vec<Plate<'a>>,
-    ascents: Vec<Ascent<'a>>,
-    voids: Vec<(usize, &'a Item, Region)>,
-    roofs: Vec<Roof<'a>>,
+    plates: &'a [Plate<'a>],
+    ascents: &'a [Ascent<'a>],
+    voids: &'a [(usize, &'a Item, Region)],
+    roofs: &'a [Roof<'a>],
+    /// What can be stood on: the level pieces of plates and roofs.
+    floors: Indexed<&'a Prism>,
+    gates: Indexed<&'a (f64, Ring)>,
+    /// Those that give their own `z`, which floors and roofs give way to.
+    beams: Indexed<Prism>,
 }
 
 /// `reaches` gives, for each storey, the lowest and highest that its own `z` and `height` fields go.
@@ -92,15 +99,23 @@ pub fn settings(storeys: Storeys<'_>, reaches: &[[f64; 2]]) -> Vec<Setting> {
             );
         }
     }
-    let wells = climbs.iter().map(|ascent| Hole::new(ascent.well.region.clone(), ascent.well.heights));
+    let wells = climbs.iter().map(|ascent| ascent.well.clone());
     let void_holes = voids.iter().map(|(storey, _, region)| {
         let floor = storeys.maker(*storey).floor();
-        Hole::new(region.clone(), [floor - 0.01, floor])
+        Hole { region: region.clone(), heights: [floor - 0.01, floor] }
     });
-    let holes: Vec<Hole> = wells.chain(void_holes).collect();
+    let holes = Indexed::new(wells.chain(void_holes), |hole| hole.region.bounds());
     plates.par_chunk_by_mut(|a, b| a.storey == b.storey).for_each(|plates| floor::cut(plates, &holes));
     let roofs = roofs(storeys, &plates, &holes, &mut faults);
-    let shell = Shell { storeys, plates, ascents: climbs, voids, roofs };
+    let bodies = plates.iter().flat_map(|plate| &plate.body).chain(roofs.iter().flat_map(|roof| &roof.body));
+    let floors = Indexed::new(bodies.filter(|piece| piece.top.is_level()), |piece| plan_of(piece));
+    let gates = Indexed::new(climbs.iter().flat_map(|ascent| &ascent.gates), |gate| bounds_of(&gate.1));
+    let beams = storeys.items.iter().enumerate().flat_map(|(storey, items)| {
+        of_kind!(items, Beam).flat_map(move |(item, beam)| placed_beam(storeys.maker(storey), item, beam))
+    });
+    let beams = Indexed::new(beams, plan_of);
+    let shell =
+        Shell { storeys, plates: &plates, ascents: &climbs, voids: &voids, roofs: &roofs, floors, gates, beams };
     faults.into_par_iter().enumerate().map(|(storey, faults)| shell.setting(storey, reaches[storey], faults)).collect()
 }
 
@@ -109,33 +124,36 @@ impl Shell<'_> {
         let maker = self.storeys.maker(storey);
         let plates = self.plates.iter().filter(|plate| plate.storey == storey);
         let ascents = self.ascents.iter().filter(|ascent| ascent.storey == storey);
-        let mut elements: Vec<Element> = plates.clone().filter_map(|plate| plate.element(maker)).collect();
+        let mut elements: Vec<Element> = plates.clone().filter_map(|plate| plate.element(maker, &self.beams)).collect();
         for ascent in ascents.clone() {
-            let guards = self.around(ascent.arrival, ascent.well.heights[1]).round_hole(&ascent.well.region);
+            let guards = self.around(ascent.arrival, ascent.well.heights[1], &ascent.well.region).round_hole();
             elements.extend(ascent.element(maker, guards));
         }
+        let lights = lights_by_roof(&self.storeys.items[storey]);
         for roof in self.roofs.iter().filter(|roof| roof.storey == storey) {
-            elements.extend(roof.elements(self.storeys, &mut faults));
+            elements.extend(roof.elements(maker, &lights, &self.beams, &mut faults));
         }
         Setting {
             covers: Covers::new(self.covers(storey, reach)),
-            plates: plates.filter(|plate| !plate.is_deck).flat_map(|plate| plate.body.iter().cloned()).collect(),
-            wells: Region::unite(ascents.map(|ascent| &ascent.well.region)),
+            plates: Indexed::new(
+                plates.filter(|plate| !plate.is_deck).flat_map(|plate| plate.body.iter().cloned()),
+                plan_of,
+            ),
+            wells: Indexed::new(ascents.flat_map(|ascent| shafts(&ascent.well.region)), plan_of),
             guards: self.guards(storey),
             elements: elements.into_iter().map(Arc::new).collect(),
             faults,
         }
     }
 
-    fn around(&self, storey: usize, z: f64) -> Surroundings<'_> {
-        let plates = self.plates.iter().filter(|plate| (plate.top - z).abs() < STEP).flat_map(|plate| &plate.body);
-        let terraces = self.roofs.iter().flat_map(|roof| &roof.body);
-        let terraces = terraces.filter(|piece| piece.top.is_level() && (piece.top.z - z).abs() < STEP);
-        let gates = self.ascents.iter().flat_map(|ascent| &ascent.gates).filter(|gate| (gate.0 - z).abs() < STEP);
+    fn around<'a>(&'a self, storey: usize, z: f64, outline: &'a Region) -> Surroundings<'a> {
+        let reach = outline.bounds().grown(STEP);
+        let gates = self.gates.near(reach).filter(|gate| (gate.0 - z).abs() < STEP);
         Surroundings {
+            outline,
             layout: &self.storeys.plans[storey].layout,
             z: z - self.storeys.maker(storey).floor(),
-            floors: plates.chain(terraces).collect(),
+            floors: self.floors.near(reach).filter(|piece| (piece.top.z - z).abs() < STEP).copied().collect(),
             gates: gates.map(|gate| &gate.1).collect(),
         }
     }
@@ -151,14 +169,14 @@ impl Shell<'_> {
             self.plates.iter().filter(|plate| plate.storey == storey && is_railed(plate.item)).map(|plate| Guard {
                 id: format!("{}/railing", maker.id(plate.item)).into(),
                 item: plate.item.clone(),
-                lines: self.around(storey, plate.top).round_floor(&plate.outline),
+                lines: self.around(storey, plate.top, &plate.outline).round_floor(),
                 z: plate.top,
             });
         let voids =
             self.voids.iter().filter(|void| void.0 == storey && is_railed(void.1)).map(|(_, item, region)| Guard {
                 id: maker.id(item),
                 item: (*item).clone(),
-                lines: self.around(storey, maker.floor()).round_hole(region),
+                lines: self.around(storey, maker.floor(), region).round_hole(),
                 z: maker.floor(),
             });
         slabs.chain(voids).collect()
@@ -176,17 +194,20 @@ impl Shell<'_> {
         let mut add = |body: &[Prism], kind: Overhead| {
             covers.extend(body.iter().map(|prism| Cover { prism: prism.clone(), kind: kind.clone() }));
         };
-        for plate in &self.plates {
+        for plate in self.plates {
             let is_floor_above = plate.storey != storey && !plate.is_deck && plate.bottom > maker.floor() + STEP;
             if plate.storey == storey && plate.is_deck {
                 add(&plate.body, Overhead::Deck(Arc::new(plate.region.clone())));
             } else if is_floor_above && floor_of(plate.storey) <= next_floor + LINEAR {
-                add(&plate.body, Overhead::Floor);
+                add(&plate.body, if plate.is_floor() { Overhead::Floor } else { Overhead::Slab });
             } else if is_in_reach([plate.bottom, plate.top]) {
-                add(&plate.body, if is_floor_above { Overhead::HighFloor } else { Overhead::Other });
+                add(
+                    &plate.body,
+                    if is_floor_above && plate.is_floor() { Overhead::HighFloor } else { Overhead::Other },
+                );
             }
         }
-        for roof in &self.roofs {
+        for roof in self.roofs {
             let [body, parapet] =
                 [&roof.body, &roof.parapet].map(|body| body_bounds(body)).map(|all| [all.min.z, all.max.z]);
             if floor_of(roof.storey) <= maker.floor() && body[1] > maker.floor() + 2.0 * STEP {

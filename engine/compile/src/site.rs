@@ -37,7 +37,8 @@ pub fn landscape(context: Context<'_>, items: &[Item], faults: &mut Vec<Fault>) 
     let mut pavings: Vec<_> = outlined.collect();
     pavings.sort_by(|a, b| a.2.area().total_cmp(&b.2.area()).then_with(|| a.0.id.cmp(&b.0.id)));
     let bodies: Vec<Vec<Prism>> = pavings.iter().map(|(_, _, outline)| filled(outline, -THRESHOLD)).collect();
-    let on_ground = context.setting.plates.iter().filter(|plate| !bodies.is_empty() && plate.bottom.z < maker.floor());
+    let on_ground =
+        context.setting.plates.all.iter().filter(|plate| !bodies.is_empty() && plate.bottom.z < maker.floor());
     let floors: Vec<Prism> = on_ground.filter_map(|plate| shaft(&plate.ring)).collect();
     let mut elements = Vec::new();
     for ((item, paving, _), body) in pavings.iter().zip(carve_in_turn(&bodies, &floors)) {

@@ -11,6 +11,7 @@ use crate::maker::{Item, Maker};
 use crate::opening::Openings;
 use crate::plan::Plan;
 use crate::railing::{Rail, railing};
+use crate::rising::Piercing;
 use crate::shell::{Guard, Setting};
 use crate::structure::Structure;
 use crate::wall::Walls;
@@ -28,7 +29,12 @@ pub struct Context<'a> {
 }
 
 /// `items` are those that neither the plan nor the shell has taken.
-pub fn build(maker: Maker<'_>, plan: &Plan, setting: &Setting, items: &[Item]) -> (Vec<Arc<Element>>, Vec<Fault>) {
+pub fn build(
+    maker: Maker<'_>,
+    plan: &Plan,
+    setting: &Setting,
+    items: &[Item],
+) -> (Vec<Arc<Element>>, Vec<Fault>, Vec<Piercing>) {
     let (context, mut faults) = (Context { maker, plan, setting }, Vec::new());
     let structure = Structure::new(context, items, &mut faults);
     let walls = Walls::new(context);
@@ -50,7 +56,7 @@ pub fn build(maker: Maker<'_>, plan: &Plan, setting: &Setting, items: &[Item]) -
         items.par_iter().with_min_len(BATCH).filter_map(|item| loose(context, item).transpose()).collect();
     elements.extend(loose.into_iter().filter_map(|made| made.map_err(|fault| faults.push(fault)).ok()));
     elements.extend(site::landscape(context, items, &mut faults).into_iter().map(Arc::new));
-    (elements, faults)
+    (elements, faults, openings.piercings(plan))
 }
 
 /// The element of an item that gives way to nothing.

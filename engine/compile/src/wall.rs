@@ -50,12 +50,18 @@ fn raised(context: Context<'_>, run: &Run) -> Vec<Prism> {
     if let Some(height) = run.height {
         return run.pieces.iter().filter_map(|ring| Prism::upright(ring, base, base + height)).collect();
     }
-    let is_outer = matches!(run.source, Source::Footprint(..));
+    let is_outer = matches!(run.source, Source::Footprint(..) | Source::Below(_));
     let places = [0.1, 0.5, 0.9].map(|fraction| run.line.from.lerp(run.line.to, fraction));
     let deck = setting.covers.deck_over(&places, base).filter(|_| !is_outer && !run.is_external);
-    let own_top = wall_height(maker, plan.item_of(run)).map(|height| maker.floor() + height);
+    let item = plan.item_of(run);
+    let own_top = wall_height(maker, item).map(|height| match run.source {
+        Source::Below(place) => maker.on(plan.rising[place].storey).floor() + height,
+        _ => maker.floor() + height,
+    });
     let hold = |cover: &Cover| match cover.kind {
         _ if deck.is_some() => Hold::Stops,
+        // A gallery or loft is let into the walls, and they rise on past it.
+        Overhead::Slab if is_outer && item.is_highest => Hold::Passes,
         Overhead::Floor if own_top.is_some() => Hold::Stops,
         _ => cover.holds_wall(),
     };
@@ -70,7 +76,7 @@ fn element(
     cut: impl Fn(Vec<Prism>) -> Vec<Prism>,
 ) -> Result<Option<Element>, Fault> {
     let (maker, item) = (context.maker, context.plan.item_of(run));
-    let names = (context.plan.id_of(maker, run), item);
+    let Some(names) = context.plan.id_of(maker, run).map(|id| (id, item)) else { return Ok(None) };
     let detail = Detail::Wall(Wall { line: run.line, thickness: run.thickness, external: run.is_external });
     let declared = match &*item.entity {
         Entity::Footprint(footprint) => footprint.material.as_ref(),

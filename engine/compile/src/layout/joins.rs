@@ -35,6 +35,7 @@ pub fn join(runs: &mut [Run], sketch: &Sketch) -> Index {
 fn rank(run: &Run) -> (bool, usize, i64) {
     let class = match run.source {
         Source::Footprint(footprint, _) => footprint,
+        Source::Below(_) => usize::MAX - 2,
         Source::Wall(_) | Source::Room(..) => usize::MAX - 1,
         Source::Curtain(_) => usize::MAX,
     };

@@ -15,7 +15,8 @@ use rustc_hash::FxHashMap;
 pub use self::overlap::Overlap;
 pub use self::rooms::{Backing, Space};
 use crate::carve::{Ring, bounds_of, common, extent};
-use crate::index::Index;
+use crate::fence::Fence;
+use crate::index::{Index, Indexed};
 use crate::outline::{FLUSH, MEET, outward};
 
 /// What a storey's entities say about its plan. They refer to each other by place in these lists.
@@ -26,6 +27,8 @@ pub struct Sketch {
     pub rooms: Vec<RoomSketch>,
     pub walls: Vec<Run>,
     pub separators: Vec<Segment>,
+    /// What the footprints that rise from below enclose.
+    pub shelters: Vec<Region>,
     pub partition: f64,
 }
 
@@ -58,6 +61,8 @@ pub enum Source {
     Footprint(usize, Compass),
     Wall(usize),
     Curtain(usize),
+    /// Of a footprint that rises from a lower storey, where its element is.
+    Below(usize),
     Room(usize, Compass),
 }
 
@@ -103,6 +108,10 @@ impl Run {
     /// Whether it stands on the floor and rises to what covers it.
     pub fn is_full(&self) -> bool {
         self.z == 0.0 && self.height.is_none()
+    }
+
+    pub fn is_below(&self) -> bool {
+        matches!(self.source, Source::Below(_))
     }
 
     pub fn is_glazed(&self) -> bool {
@@ -160,6 +169,7 @@ pub struct Layout {
     pub run_index: Index,
     /// What each footprint covers, to the outer face. Empty for one that is left out.
     pub grounds: Vec<Region>,
+    indoors: Indexed<Fence>,
     pub ground_index: Index,
     pub spaces: Vec<Option<Space>>,
     space_index: Index,
@@ -185,10 +195,11 @@ impl Layout {
             false => Region::default(),
         };
         layout.grounds = layout.sketch.footprints.iter().zip(&footprints).map(ground).collect();
+        let indoors = layout.grounds.iter().chain(&layout.sketch.shelters).map(|ground| Fence::new(ground.edges()));
+        layout.indoors = Indexed::new(indoors, |fence| fence.bounds);
         layout.ground_index = Index::new(layout.grounds.iter().map(Region::bounds));
         rooms::find(&mut layout, &rooms);
-        let bounds =
-            layout.spaces.iter().map(|space| space.as_ref().map_or(Rect::EMPTY, |space| space.boundary.bounds()));
+        let bounds = layout.spaces.iter().map(|space| space.as_ref().map_or(Rect::EMPTY, |space| space.fence.bounds));
         layout.space_index = Index::new(bounds);
         for i in 0..layout.runs.len() {
             layout.runs[i].is_external = layout.faces_outdoors(&layout.runs[i]);
@@ -225,13 +236,12 @@ impl Layout {
 
     /// The room whose boundary holds a point.
     pub fn room_at(&self, point: DVec2) -> Option<usize> {
-        let holds = |&i: &usize| self.spaces[i].as_ref().is_some_and(|space| space.boundary.contains(point));
+        let holds = |&i: &usize| self.spaces[i].as_ref().is_some_and(|space| space.fence.encloses(point));
         self.space_index.around(point, 0.0).into_iter().find(holds)
     }
 
     pub fn is_outdoors(&self, point: DVec2) -> bool {
-        !self.ground_index.around(point, 0.0).into_iter().any(|i| self.grounds[i].contains(point))
-            && self.room_at(point).is_none()
+        !self.indoors.near(Rect::of([point])).any(|fence| fence.encloses(point)) && self.room_at(point).is_none()
     }
 
     pub fn runs_near(&self, rect: Rect) -> impl Iterator<Item = (usize, &Run)> {

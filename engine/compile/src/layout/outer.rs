@@ -1,11 +1,11 @@
 //! The walls that are there before any partition: those round footprints, and declared ones.
 
-use modeller_geometry::{DVec2, Segment, ring_edges};
+use modeller_geometry::{DVec2, Rect, Segment, ring_edges};
 use modeller_language::Compass;
 
 use super::{Edges, FootprintSketch, Run, Sketch, Source};
 use crate::carve::gaps;
-use crate::index::Index;
+use crate::index::{Index, Indexed};
 use crate::outline::{MEET, beside, crossing, outward, shifted, stretch};
 
 pub fn walls(sketch: &Sketch, sound: &[bool]) -> Vec<Run> {
@@ -18,7 +18,7 @@ pub fn walls(sketch: &Sketch, sound: &[bool]) -> Vec<Run> {
         }
     }
     let mut declared = sketch.walls.clone();
-    let mut runs = glazed(outer, &mut declared);
+    let mut runs = glazed(opened(outer, &sketch.separators), &mut declared);
     runs.append(&mut declared);
     runs
 }
@@ -78,6 +78,35 @@ fn corner(centre: Segment, next: Segment, thickness: f64) -> DVec2 {
         && (centre.to.distance(next.from) > thickness / 10.0 || crossing(centre, next).is_none());
     // At a step between two parallel walls, they lap so that the corner is closed.
     crossing(centre, next).filter(|_| !is_step).unwrap_or(centre.to + centre.direction() * thickness)
+}
+
+/// The outer walls less the stretches that separators leave open. A wall that loses its neighbour at
+/// a corner runs on to the floor's edge.
+fn opened(outer: Vec<Run>, separators: &[Segment]) -> Vec<Run> {
+    let separators = Indexed::new(separators.iter().copied(), |line| line.bounds());
+    let (mut runs, mut bare) = (Vec::new(), Vec::new());
+    for run in outer {
+        let Run { line, thickness, .. } = run;
+        let near = separators.near(line.bounds().grown(thickness));
+        let open = near.filter_map(|&separator| beside(line, separator, thickness / 2.0 + MEET));
+        let solid = gaps([0.0, line.length()], open, MEET);
+        let is_lost = |end: &f64| !solid.iter().flatten().any(|kept| (kept - end).abs() < MEET);
+        bare.extend([0.0, line.length()].into_iter().filter(is_lost).map(|end| line.at(end)));
+        let is_whole = solid == [[0.0, line.length()]];
+        runs.extend(
+            solid.iter().map(|&span| Run { line: if is_whole { line } else { stretch(line, span) }, ..run.clone() }),
+        );
+    }
+    let bare = Indexed::new(bare, |&point| Rect::of([point]));
+    for run in &mut runs {
+        let [before, after] =
+            [run.line.from, run.line.to].map(|end| bare.near(Rect::of([end]).grown(MEET)).count().min(1) as f64);
+        if before + after > 0.0 {
+            run.line =
+                stretch(run.line, [-before * run.thickness / 2.0, run.line.length() + after * run.thickness / 2.0]);
+        }
+    }
+    runs
 }
 
 /// The outer walls less the stretches that curtain walls replace. Those move onto the centre line.

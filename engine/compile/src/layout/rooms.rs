@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::{Extent, Layout, Misfit, Overlap, Run};
 use crate::carve::{Ring, common, extent, left_of};
+use crate::fence::Fence;
 use crate::index::Index;
 use crate::outline::{MEET, THICKEST_WALL, beside, chosen, edges_on, outward, shifted, stretch, tidy};
 
@@ -16,6 +17,7 @@ const HAIRLINE: f64 = 1e-5;
 pub struct Space {
     /// As declared, or for a seed room along the wall faces.
     pub boundary: Polygon,
+    pub fence: Fence,
     pub net: Region,
     /// Tiles `net`.
     pub pieces: Vec<Ring>,
@@ -32,7 +34,12 @@ pub struct Backing {
 
 impl Space {
     fn new(boundary: Polygon, net: Region) -> Option<Self> {
-        (!net.is_empty()).then(|| Self { boundary, pieces: net.convex_pieces(), net })
+        (!net.is_empty()).then(|| Self {
+            fence: Fence::new(boundary.edges()),
+            boundary,
+            pieces: net.convex_pieces(),
+            net,
+        })
     }
 
     pub fn backing(&self, side: Compass, at: &Position, lines: &Lines) -> Option<Backing> {
@@ -127,8 +134,7 @@ fn inset(outline: &Polygon, walls: &[&Run]) -> Option<Ring> {
 fn sow(layout: &mut Layout) {
     let cells = cells(layout);
     let index = Index::new(cells.iter().map(Polygon::bounds));
-    let outlined =
-        Index::new(layout.spaces.iter().map(|space| space.as_ref().map_or(Rect::EMPTY, |s| s.boundary.bounds())));
+    let outlined = Index::new(layout.spaces.iter().map(|space| space.as_ref().map_or(Rect::EMPTY, |s| s.fence.bounds)));
     let mut owners: Vec<Option<usize>> = vec![None; cells.len()];
     for room in 0..layout.spaces.len() {
         let Extent::Seed(at) = layout.sketch.rooms[room].extent else { continue };

@@ -15,6 +15,9 @@ const AT_END: f64 = 0.1;
 /// Metres past a wall's faces in which another wall or a column counts as meeting it.
 pub const TOUCHING: f64 = 0.01;
 
+/// Metres. Parallel walls with less than this between them are leaves of one wall.
+const CAVITY: f64 = 0.075;
+
 /// The edges that an opening may be in. A room's has the room on its left, and so has a footprint's.
 /// `None` if a host is left out, and empty if two rooms share no wall.
 pub fn edges(plan: &Plan, host: Host<'_>) -> Option<Vec<Segment>> {
@@ -33,8 +36,7 @@ pub fn edges(plan: &Plan, host: Host<'_>) -> Option<Vec<Segment>> {
 /// The stretches of one room's edges that have a wall between them and the other room.
 fn shared(layout: &Layout, mine: &Space, theirs: &Space) -> Vec<Segment> {
     let near = |space: &Space, other: &Space| -> SmallVec<[Segment; 4]> {
-        let reach = other.boundary.bounds().grown(THICKEST_WALL);
-        space.boundary.edges().filter(|edge| edge.bounds().meets(reach)).collect()
+        space.fence.near(other.fence.bounds.grown(THICKEST_WALL)).collect()
     };
     let (others, mut shared) = (near(theirs, mine), Vec::new());
     for edge in near(mine, theirs) {
@@ -97,14 +99,20 @@ impl<'a> Edge<'a> {
     pub fn crossing(self, host: &'a Run, span: [f64; 2]) -> impl Iterator<Item = (&'a Run, [f64; 2])> {
         let band = self.on(host, span).thickened(host.thickness + 2.0 * TOUCHING);
         let near = self.layout.runs_near(bounds_of(&band)).map(|(_, run)| run);
-        near.filter(move |run| !is_in_line(host, run) && run.reaches(self.heights))
+        near.filter(move |run| !is_in_line(host, run) && self.concerns(host, run))
             .filter_map(move |run| Some((run, run.across(self.line, &band)?)))
     }
 
     /// The walls in line with `host` along a stretch, itself included.
     pub fn in_line(self, host: &'a Run, span: [f64; 2]) -> impl Iterator<Item = (usize, &'a Run)> {
-        let near = self.layout.runs_near(self.on(host, span).bounds().grown(-FLUSH).grown(host.thickness / 2.0));
-        near.filter(move |(_, run)| is_in_line(host, run) && run.reaches(self.heights))
+        let near = self.layout.runs_near(self.on(host, span).bounds().grown(host.thickness / 2.0 + CAVITY));
+        near.filter(move |(_, run)| is_in_line(host, run) && self.concerns(host, run))
+    }
+
+    /// Whether a wall is at the opening's height. One from below is under its own roof, and not in
+    /// front of this storey's outer walls.
+    fn concerns(self, host: &Run, run: &Run) -> bool {
+        run.reaches(self.heights) && !(run.is_below() && matches!(host.source, Source::Footprint(..)))
     }
 
     /// From the face of the wall at one end to the face of the wall at the other.
@@ -126,5 +134,5 @@ impl<'a> Edge<'a> {
 
 fn is_in_line(host: &Run, run: &Run) -> bool {
     are_parallel(host.line.direction(), run.line.direction())
-        && host.line.aside(run.line.middle()).abs() < (host.thickness + run.thickness) / 2.0 - MEET
+        && host.line.aside(run.line.middle()).abs() < (host.thickness + run.thickness) / 2.0 + CAVITY
 }

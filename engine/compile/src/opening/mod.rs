@@ -16,8 +16,10 @@ use rayon::prelude::*;
 use self::host::Edge;
 pub use self::joinery::{Reveal, joinery};
 use crate::fault::Fault;
-use crate::layout::Run;
+use crate::layout::{Run, Source};
 use crate::maker::Item;
+use crate::plan::Plan;
+use crate::rising::Piercing;
 use crate::storey::{BATCH, Context};
 use crate::structure::Structure;
 use crate::wall::Walls;
@@ -101,6 +103,15 @@ impl<'a> Openings<'a> {
         self.voids[first..].iter().take_while(move |void| void.0 == wall).map(|void| &void.1)
     }
 
+    /// The voids that are in the walls of lower storeys.
+    pub fn piercings(&self, plan: &Plan) -> Vec<Piercing> {
+        let piercing = |(wall, void): &(usize, Prism)| match plan.layout.runs[*wall].source {
+            Source::Below(place) => Some(Piercing { through: plan.rising[place].clone(), void: void.clone() }),
+            _ => None,
+        };
+        self.voids.iter().filter_map(piercing).collect()
+    }
+
     pub fn elements(&self, context: Context<'_>) -> Vec<Arc<Element>> {
         self.placed
             .par_iter()
@@ -117,7 +128,7 @@ fn element(Context { maker, plan, .. }: Context<'_>, spot: &Spot<'_>, swing: &sw
         spot.number.map_or_else(|| maker.id(item), |number| format!("{}/{}", maker.id(item), number + 1).into());
     let foot = spot.centre().extend(maker.floor() + aperture.sill);
     let detail = Detail::Opening(Box::new(Opening {
-        host: Some(plan.id_of(maker, spot.host.1)),
+        host: plan.id_of(maker, spot.host.1),
         centre: foot.with_z(foot.z + aperture.height / 2.0),
         along: swing.along,
         facing: swing.facing,

@@ -2,7 +2,8 @@
 
 use modeller_geometry::{DVec2, DVec3, Degrees, Polygon, Prism, Rect, Slope, dvec2, signed_area};
 use modeller_language::{Dormer, Entity, Skylight};
-use modeller_model::{Code, Detail, Element, Finding, Kind, Role, Style};
+use modeller_model::{Code, Detail, Element, Finding, Id, Kind, Role, Style};
+use rustc_hash::FxHashMap;
 
 use super::{Roof, surface};
 use crate::carve::{FAR, Ring, between, bounds_of, carve, common, shaft, within};
@@ -24,18 +25,33 @@ struct Light {
     elements: Vec<Element>,
 }
 
+/// Skylights and dormers, by the id of their roof.
+pub type Lights<'a> = FxHashMap<&'a Id, Vec<&'a Item>>;
+
+pub fn lights_by_roof(items: &[Item]) -> Lights<'_> {
+    let mut lights = Lights::default();
+    for item in items.iter().filter(|item| item.is_highest) {
+        match &*item.entity {
+            Entity::Skylight(skylight) => lights.entry(&skylight.on).or_default().push(item),
+            Entity::Dormer(dormer) => lights.entry(&dormer.on).or_default().push(item),
+            _ => {}
+        }
+    }
+    lights
+}
+
 /// The elements in a roof, and the holes that they need in it.
 pub fn lights(
     maker: Maker<'_>,
     roof: &Roof<'_>,
-    items: &[Item],
+    items: &[&Item],
     faults: &mut Vec<Fault>,
 ) -> (Vec<Element>, Vec<Prism>) {
     let mut placed: Vec<(&Item, Rect, Light)> = Vec::new();
-    for item in items.iter().filter(|item| item.is_highest) {
+    for &item in items {
         let (at, light) = match &*item.entity {
-            Entity::Skylight(it) if it.on == roof.item.id => (&it.at, skylight(maker, roof, item, it)),
-            Entity::Dormer(it) if it.on == roof.item.id => (&it.at, dormer(maker, roof, item, it)),
+            Entity::Skylight(it) => (&it.at, skylight(maker, roof, item, it)),
+            Entity::Dormer(it) => (&it.at, dormer(maker, roof, item, it)),
             _ => continue,
         };
         let finding = match light {

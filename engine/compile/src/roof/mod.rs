@@ -7,12 +7,16 @@ mod trim;
 
 use modeller_geometry::{Prism, Region, Slope, signed_area};
 use modeller_language::{Entity, RoofForm};
-use modeller_model::{Code, Detail, Element, Finding, Id, Kind};
+use modeller_model::{Detail, Element, Id, Kind};
+use rustc_hash::FxHashMap;
 
 use self::form::{Form, form};
-use crate::carve::{between, carve, extent, shaft, within};
+pub use self::lights::{Lights, lights_by_roof};
+use crate::budget::too_many;
+use crate::carve::{between, carve, extent, shafts, within};
 use crate::fault::Fault;
 use crate::floor::{Hole, Plate, rim};
+use crate::index::Indexed;
 use crate::maker::{Item, Maker, of_kind};
 use crate::outline::tidy;
 use crate::plan::wall_height;
@@ -41,17 +45,22 @@ pub struct Roof<'a> {
     pub parapet: Vec<Prism>,
 }
 
+/// The outline of each slab on its highest storey.
+type Slabs<'a> = FxHashMap<&'a Id, &'a Region>;
+
 /// `faults` has a list for each storey.
 pub fn roofs<'a>(
     storeys: Storeys<'a>,
     plates: &[Plate<'a>],
-    holes: &[Hole],
+    holes: &Indexed<Hole>,
     faults: &mut [Vec<Fault>],
 ) -> Vec<Roof<'a>> {
+    let slabs: Slabs<'_> =
+        plates.iter().filter(|plate| plate.item.is_highest).map(|plate| (&plate.item.id, &plate.outline)).collect();
     let mut roofs = Vec::new();
     for (storey, items) in storeys.items.iter().enumerate() {
         for (item, declared) in of_kind!(items, Roof).filter(|(item, _)| item.is_highest) {
-            roofs.extend(Roof::new(storeys, storey, (item, declared), plates, &mut faults[storey]));
+            roofs.extend(Roof::new(storeys, storey, (item, declared), &slabs, &mut faults[storey]));
         }
     }
     roofs.sort_by(|a, b| a.item.id.cmp(&b.item.id));
@@ -64,7 +73,7 @@ impl<'a> Roof<'a> {
         storeys: Storeys<'a>,
         storey: usize,
         (item, declared): (&'a Item, &'a modeller_language::Roof),
-        plates: &[Plate<'a>],
+        slabs: &Slabs<'_>,
         faults: &mut Vec<Fault>,
     ) -> Option<Self> {
         let (maker, plan) = (storeys.maker(storey), &storeys.plans[storey]);
@@ -76,18 +85,17 @@ impl<'a> Roof<'a> {
                 (plan.layout.grounds[place].clone(), wall_height(maker, host), Some(walls))
             }
             None => {
-                let slab = &plates.iter().find(|plate| plate.storey == storey && plate.item.id == declared.on)?.outline;
-                let open = tidy(slab.difference(&Region::unite(&plan.layout.grounds)));
+                let (slab, layout) = (*slabs.get(&declared.on)?, &plan.layout);
+                let grounds = layout.ground_index.near(slab.bounds()).into_iter().map(|i| &layout.grounds[i]);
+                let open = tidy(slab.difference(&Region::unite(grounds)));
                 (if open.is_empty() { slab.clone() } else { open }, None, None)
             }
         };
         let corners = base.edges().count();
         if corners > MOST_CORNERS && !matches!(declared.form, RoofForm::Flat | RoofForm::Shed) {
-            let message =
-                format!("roof `{}` has {corners} corners, and a pitched roof may have {MOST_CORNERS}", item.id);
-            let finding =
-                Finding::new(Code::TooLarge, &item.id, message, "simplify the outline, or divide it into footprints");
-            faults.push(finding.field("on").measured(corners as f64, MOST_CORNERS as f64).into());
+            let (what, hint) =
+                (format!("pitched roof `{}` has", item.id), "simplify the outline, or divide it into footprints");
+            faults.push(too_many(&item.id, &what, (corners, "corners"), MOST_CORNERS, hint).field("on").into());
             return None;
         }
         let wall_top = height.map_or(maker.top(), |height| maker.floor() + height);
@@ -114,11 +122,18 @@ impl<'a> Roof<'a> {
     }
 
     /// The roof, its parapet, and its skylights and dormers.
-    pub fn elements(&self, storeys: Storeys<'_>, faults: &mut Vec<Fault>) -> Vec<Element> {
-        let maker = storeys.maker(self.storey);
-        let (mut elements, holes) = lights::lights(maker, self, &storeys.items[self.storey], faults);
+    pub fn elements(
+        &self,
+        maker: Maker<'_>,
+        lights: &Lights<'_>,
+        beams: &Indexed<Prism>,
+        faults: &mut Vec<Fault>,
+    ) -> Vec<Element> {
+        let (mut elements, holes) =
+            lights::lights(maker, self, lights.get(&self.item.id).map_or(&[], Vec::as_slice), faults);
         let body = carve(self.body.clone(), &holes);
         let detail = surface(body.iter().filter(|piece| self.form.body.iter().any(|whole| whole.top == piece.top)));
+        let body = carve(body, beams.near(self.form.outline.bounds()));
         let wall_material = || maker.material(self.walls.and_then(|walls| walls.1), "render");
         let parts = if self.is_flat() {
             // Flush with the walls, its edge is faced like them.
@@ -135,7 +150,8 @@ impl<'a> Roof<'a> {
             }
             [maker.body(covering, self.material(maker)), maker.body(lining, maker.material(None, "plaster"))]
         };
-        let parapet = [maker.body(self.parapet.clone(), wall_material())];
+        let parapet =
+            [maker.body(carve(self.parapet.clone(), beams.near(self.form.outline.bounds())), wall_material())];
         let parapet =
             maker.element((format!("{}/parapet", self.item.id).into(), self.item), Kind::Wall, parapet, Detail::None);
         let roof = maker.element((self.item.id.clone(), self.item), Kind::Roof, parts, detail);
@@ -152,10 +168,6 @@ impl<'a> Roof<'a> {
         };
         maker.material(self.declared.material.as_ref(), usual)
     }
-}
-
-fn shafts(region: &Region) -> Vec<Prism> {
-    region.convex_pieces().iter().filter_map(|ring| shaft(ring)).collect()
 }
 
 /// The area and rise of some pieces' tops.

@@ -1,14 +1,14 @@
 //! Where a roof meets taller footprints, slabs and other roofs.
 
 use modeller_geometry::tolerance::LINEAR;
-use modeller_geometry::{Aabb, DVec3, Polygon, Prism, Rect, Region, Segment, Slope, ring_edges};
+use modeller_geometry::{Aabb, DVec3, Polygon, Prism, Region, Segment, Slope, ring_edges};
 use modeller_model::Id;
 use rustc_hash::FxHashMap;
 
-use super::{Roof, shafts};
-use crate::carve::{FAR, body_bounds, carve, within};
+use super::Roof;
+use crate::carve::{FAR, body_bounds, carve, plan_of, shafts, within};
 use crate::floor::{Hole, Plate};
-use crate::index::Index;
+use crate::index::{Index, Indexed};
 use crate::maker::of_kind;
 use crate::outline::{MEET, beside, outward};
 use crate::plan::wall_height;
@@ -25,42 +25,37 @@ struct Block<'a> {
     roof: Option<usize>,
 }
 
-pub fn trim(storeys: Storeys<'_>, roofs: &mut [Roof<'_>], plates: &[Plate<'_>], holes: &[Hole]) {
+pub fn trim(storeys: Storeys<'_>, roofs: &mut [Roof<'_>], plates: &[Plate<'_>], holes: &Indexed<Hole>) {
     if roofs.is_empty() {
         return;
     }
-    let blocks = blocks(storeys, roofs);
-    let index = Index::new(blocks.iter().map(|block| block.ground.bounds()));
-    let slabs: Vec<&Prism> = plates.iter().filter(|plate| !plate.is_floor()).flat_map(|plate| &plate.body).collect();
-    let slab_index = Index::new(slabs.iter().map(|slab| slab.bounds().plan()));
-    let mut reaches: Vec<Aabb> = Vec::new();
+    let blocks = Indexed::new(blocks(storeys, roofs), |block| block.ground.bounds().grown(MEET));
+    let slabs = plates.iter().filter(|plate| !plate.is_floor()).flat_map(|plate| &plate.body);
+    let slabs = Indexed::new(slabs, |slab| plan_of(slab));
     for i in 0..roofs.len() {
-        let near = |plan: Rect| index.near(plan.grown(MEET)).into_iter().map(|block| &blocks[block]);
-        let roof = &roofs[i];
-        let crossed =
-            near(roof.form.outline.bounds()).filter_map(|block| Some((block, &roofs[block.roof.filter(|&j| j != i)?])));
-        let extensions: Vec<Prism> = crossed.flat_map(|(block, other)| cross_gables(roof, block, other)).collect();
-        let mut body = [roof.body.clone(), extensions].concat();
-        let reach = body_bounds(&body).union(body_bounds(&roof.parapet));
+        let near = blocks.near(roofs[i].form.outline.bounds());
+        let crossed = near.filter_map(|block| Some((block, &roofs[block.roof.filter(|&j| j != i)?])));
+        let extensions = Vec::from_iter(crossed.flat_map(|(block, other)| cross_gables(&roofs[i], block, other)));
+        roofs[i].body.extend(extensions);
+    }
+    let reaches: Vec<Aabb> =
+        roofs.iter().map(|roof| body_bounds(&roof.body).union(body_bounds(&roof.parapet))).collect();
+    let index = Index::new(reaches.iter().map(|reach| reach.plan()));
+    for (i, reach) in reaches.into_iter().enumerate() {
+        let (roof, plan) = (&roofs[i], reach.plan());
         let floor = storeys.maker(roof.storey).floor();
         let others =
-            near(reach.plan()).filter(|block| *block.footprint != roof.declared.on && block.heights[0] < reach.max.z);
+            blocks.near(plan).filter(|block| *block.footprint != roof.declared.on && block.heights[0] < reach.max.z);
         let mut cutters: Vec<Prism> = others.flat_map(|block| mass(block, roofs, roof, floor)).collect();
-        cutters.extend(slab_index.near(reach.plan()).into_iter().map(|slab| slabs[slab].clone()));
+        cutters.extend(slabs.near(plan).map(|&slab| slab.clone()));
         // A second roof on the same base is a mistake, which is left to show as a clash.
-        for earlier in (0..i).filter(|&j| reaches[j].meets(reach)).map(|j| &roofs[j]) {
-            if earlier.declared.on != roof.declared.on {
-                cutters.extend(earlier.body.iter().chain(&earlier.parapet).cloned());
-            }
-        }
-        if roof.is_flat() {
-            let holes: Vec<Prism> =
-                holes.iter().filter(|hole| hole.cuts(roof.wall_top)).flat_map(|hole| shafts(&hole.region)).collect();
-            body = carve(body, &holes);
-        }
-        roofs[i].body = carve(body, &cutters);
+        let earlier = index.near(plan).into_iter().take_while(|&j| j < i).map(|j| &roofs[j]);
+        let earlier = earlier.filter(|earlier| earlier.declared.on != roof.declared.on);
+        cutters.extend(earlier.flat_map(|earlier| earlier.body.iter().chain(&earlier.parapet)).cloned());
+        let holes = holes.near(plan).filter(|hole| roof.is_flat() && hole.cuts(roof.wall_top));
+        let holes: Vec<Prism> = holes.flat_map(|hole| shafts(&hole.region)).collect();
+        roofs[i].body = carve(std::mem::take(&mut roofs[i].body), holes.iter().chain(&cutters));
         roofs[i].parapet = carve(std::mem::take(&mut roofs[i].parapet), &cutters);
-        reaches.push(reach);
     }
 }
 

@@ -10,7 +10,7 @@ use modeller_geometry::{DVec2, DVec3, Polygon, Prism, Region, Segment};
 use modeller_language::{Entity, Hand, Stair, StairForm};
 use modeller_model::{Code, Detail, Element, Finding, Kind, Material, Role, metres, rounded};
 
-use self::steps::{Dimensions, Steps};
+use self::steps::{Dimensions, Stacking, Steps};
 use crate::budget::too_many;
 use crate::carve::{Ring, extent};
 use crate::fault::{Fault, Repair};
@@ -188,7 +188,12 @@ impl<'a> Placer<'a> {
             let message = format!("has {risers} risers of {} each", metres(size.riser));
             return Err(self.misfit("risers", message, "remove `risers`").measured(size.riser, LOWEST_RISER).into());
         }
-        let steps = Steps::new(stair.form, size, self.item.storeys > 2);
+        let stacking = match self.item {
+            Item { storeys: ..=2, .. } => Stacking::Alone,
+            Item { is_lowest: true, .. } => Stacking::Lowest,
+            _ => Stacking::Upper,
+        };
+        let steps = Steps::new(stair.form, size, stacking);
         let Some(backing) = self.space.backing(stair.side, &stair.at, maker.lines()) else {
             let message = format!("has no {} wall to stand against in `{}`", stair.side.name(), stair.room);
             return Err(self.misfit("side", message, "choose another `side`").into());
@@ -218,7 +223,7 @@ impl<'a> Placer<'a> {
             kind: Kind::Stair,
             storey: self.storey,
             arrival,
-            well: Hole::new(well, [maker.floor() + size.riser, top]),
+            well: Hole { region: well, heights: [maker.floor() + size.riser, top] },
             gates: entry.into_iter().chain(exit.map(|exit| gate(exit, top))).collect(),
             bodies: bodies.into_iter().zip(materials).collect(),
             rails,

@@ -5,7 +5,7 @@ use modeller_language::Ramp;
 use modeller_model::Kind;
 
 use super::{Ascent, does_not_fit, gate};
-use crate::carve::{between, carve};
+use crate::carve::{between, bounds_of, carve};
 use crate::fault::Fault;
 use crate::floor::{Hole, Plate};
 use crate::maker::Item;
@@ -42,7 +42,9 @@ pub fn place<'a>(
     let mut body = Vec::new();
     let soffit = if high - low > 1.0 { surface.raised(-THICKNESS) } else { Slope::level(low) };
     between(&ring, [soffit, Slope::level(low)], [surface; 2], &mut body);
-    let underfoot = plates.iter().filter(|plate| !plate.is_deck && plate.top > low + MEET);
+    let underfoot = plates
+        .iter()
+        .filter(|plate| !plate.is_deck && plate.top > low + MEET && plate.outline.bounds().meets(bounds_of(&ring)));
     let underfoot: Vec<Prism> = underfoot
         .flat_map(|plate| Prism::fill(&plate.outline, Slope::level(plate.bottom), Slope::level(plate.top)))
         .collect();
@@ -58,7 +60,10 @@ pub fn place<'a>(
         kind: Kind::Ramp,
         storey,
         arrival,
-        well: Hole::new(Polygon::new(covered.thickened(ramp.width)).into(), [(maker.floor() + 0.5).max(low), high]),
+        well: Hole {
+            region: Polygon::new(covered.thickened(ramp.width)).into(),
+            heights: [(maker.floor() + 0.5).max(low), high],
+        },
         gates: vec![gate(Segment::new(ring[3], ring[0]), low), gate(Segment::new(ring[1], ring[2]), high)],
         bodies: vec![(carve(body, &underfoot), maker.material(ramp.material.as_ref(), "concrete"))],
         rails: if ramp.railing { vec![rail(-1.0), rail(1.0)] } else { Vec::new() },

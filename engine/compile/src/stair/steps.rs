@@ -6,7 +6,7 @@ use modeller_language::StairForm;
 use crate::carve::{Ring, carve};
 use crate::outline::{shifted, stretch};
 use crate::profile::circle;
-use crate::railing::{Rail, SET_BACK};
+use crate::railing::{self, Rail, SET_BACK};
 
 /// Metres, plumb, from the back of the treads to the soffit.
 const WAIST: f64 = 0.14;
@@ -25,11 +25,22 @@ pub struct Dimensions {
     pub width: f64,
 }
 
+/// Whether the same stair starts again where it arrives.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stacking {
+    Alone,
+    Lowest,
+    /// It stands on the one below.
+    Upper,
+}
+
 #[derive(Default)]
 pub struct Steps {
     /// Each tread and landing, from the lowest up. The undersides may run on below the floor.
     pub treads: Vec<Prism>,
-    pub newel: Option<Prism>,
+    /// From the floor, though an upper stair's own starts higher.
+    newel: Option<Prism>,
+    newel_foot: f64,
     pub walk: Vec<DVec3>,
     /// Each with the way to where a wall would make it needless.
     pub rails: Vec<(Rail, DVec2)>,
@@ -43,12 +54,11 @@ pub struct Steps {
 }
 
 impl Steps {
-    /// `is_stacked` says that the same stair starts again at the top.
-    pub fn new(form: StairForm, size: Dimensions, is_stacked: bool) -> Self {
+    pub fn new(form: StairForm, size: Dimensions, stacking: Stacking) -> Self {
         let mut steps = Self { going: size.going, ..Self::default() };
         let (width, lower) = (size.width, size.risers / 2);
         match form {
-            StairForm::Spiral => steps.spiral(size, is_stacked),
+            StairForm::Spiral => steps.spiral(size, stacking),
             StairForm::L | StairForm::U if lower > 0 => {
                 let turn = steps.flight(size, DVec2::ZERO, DVec2::Y, [0, lower]);
                 let (corner, middle) = (turn + dvec2(width / 2.0, 0.0), turn + dvec2(0.0, width / 2.0));
@@ -110,19 +120,22 @@ impl Steps {
     }
 
     /// Winders round a newel, turning by whole quarters to a square landing that fills one more.
-    fn spiral(&mut self, size: Dimensions, is_stacked: bool) {
-        let (radius, treads) = (size.width + NEWEL_RADIUS, size.risers - 1);
-        let (walking, top) = (NEWEL_RADIUS + size.width * 2.0 / 3.0, size.risers as f64 * size.riser);
-        let natural = (treads as f64 * size.going / walking).to_degrees() / 90.0;
+    fn spiral(&mut self, size: Dimensions, stacking: Stacking) {
+        let (treads, top, from_newel) = (size.risers - 1, size.risers as f64 * size.riser, size.width * 2.0 / 3.0);
+        let natural = (treads as f64 * size.going / (NEWEL_RADIUS + from_newel)).to_degrees() / 90.0;
         let is_usable = |quarters: &usize| {
             let headroom = (3.0 * treads as f64 / *quarters as f64).floor() * size.riser + size.riser - SPIRAL_TREAD;
-            *quarters <= 3 || (headroom >= HEADROOM && !(is_stacked && quarters.is_multiple_of(4)))
+            *quarters <= 3 || (headroom >= HEADROOM && !(stacking != Stacking::Alone && quarters.is_multiple_of(4)))
         };
         let quarters = (1..=(natural.round() as usize).clamp(1, treads)).rev().find(is_usable).unwrap_or(1);
         let turn = 90.0 * quarters as f64 / treads as f64;
+        // Where it cannot turn far enough, a thicker newel keeps the going.
+        let newel = (size.going / turn.to_radians() - from_newel).max(NEWEL_RADIUS);
+        let (radius, walking) = (newel + size.width, newel + from_newel);
         let ray = |tread: f64| Degrees(tread * turn).direction();
         self.going = turn.to_radians() * walking;
-        self.newel = Prism::upright(&circle(DVec2::ZERO, NEWEL_RADIUS), 0.0, top + 0.95);
+        self.newel = Prism::upright(&circle(DVec2::ZERO, newel), 0.0, top + railing::HEIGHT);
+        self.newel_foot = if stacking == Stacking::Upper { railing::HEIGHT } else { 0.0 };
         self.walk.push((ray(0.0) * walking).extend(0.0));
         for tread in (0..treads).map(|tread| tread as f64) {
             let (ring, z) = ([DVec2::ZERO, ray(tread), ray(tread + 0.5), ray(tread + 1.0)], (tread + 1.0) * size.riser);
@@ -148,7 +161,10 @@ impl Steps {
             crate::carve::between(ring, [top.raised(-FINISH), floor], [*top; 2], &mut finish);
             crate::carve::between(ring, [*bottom, floor], [top.raised(-FINISH); 2], &mut carriage);
         }
-        let carriage = carve(carriage, &self.newel).into_iter().chain(self.newel.clone()).collect();
+        let carriage = carve(carriage, &self.newel)
+            .into_iter()
+            .chain(self.newel.clone().map(|newel| Prism { bottom: Slope::level(self.newel_foot), ..newel }))
+            .collect();
         [carve(finish, &self.newel), carriage]
     }
 }

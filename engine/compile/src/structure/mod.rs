@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use modeller_geometry::tolerance::{LINEAR, PARALLEL};
 use modeller_geometry::{DVec2, DVec3, Prism, Rect, Segment};
-use modeller_language::Entity;
+use modeller_language::{Beam, Entity};
 use modeller_model::{Detail, Element, Id, Kind, Member, Structural};
 use rayon::prelude::*;
 
@@ -49,9 +49,8 @@ struct Kit<'a> {
 impl<'a> Kit<'a> {
     fn stick(self, id: Id, kind: Kind, axis: [DVec3; 2], body: Vec<Prism>) -> Stick<'a> {
         let Self { item, section, material, .. } = self;
-        // What is wholly inside a floor or roof is a mistake, which is left in sight.
-        let body =
-            Some(self.context.setting.covers.notch(body.clone())).filter(|body| !body.is_empty()).unwrap_or(body);
+        let is_whole = matches!(&*item.entity, Entity::Beam(beam) if beam.z.is_some());
+        let body = if is_whole { body } else { self.context.setting.covers.notch(body) };
         Stick { id, item, kind, axis, section, across: DVec2::X, foundation: None, material, body }
     }
 
@@ -69,8 +68,7 @@ impl<'a> Kit<'a> {
 
     /// `top` is the line of its upper face.
     fn beam(self, id: Id, top: [DVec3; 2]) -> Stick<'a> {
-        let drop = self.section.size.y / 2.0 * top[0].distance(top[1]) / top[0].truncate().distance(top[1].truncate());
-        let axis = top.map(|end| end - DVec3::Z * drop);
+        let axis = self.section.under(top);
         self.stick(id, Kind::Beam, axis, self.section.swept(axis))
     }
 
@@ -174,6 +172,17 @@ impl Stick<'_> {
     }
 }
 
+/// The body of a beam that gives its own `z`, before it is trimmed.
+pub fn placed_beam(maker: Maker<'_>, item: &Item, beam: &Beam) -> Vec<Prism> {
+    let (Ok(line), Some(z)) = (line_of(maker, item, &beam.from, &beam.to), beam.z) else { return Vec::new() };
+    let section = Section::new(beam.profile, beam.size.into());
+    section.swept(section.under(top_of(beam, line, maker.floor() + z)))
+}
+
+fn top_of(beam: &Beam, line: Segment, z: f64) -> [DVec3; 2] {
+    [line.from.extend(z), line.to.extend(z + beam.rise)]
+}
+
 fn declared<'a>(context: Context<'a>, item: &'a Item) -> Result<Option<Stick<'a>>, Fault> {
     let (maker, covers) = (context.maker, &context.setting.covers);
     Ok(match &*item.entity {
@@ -194,7 +203,7 @@ fn declared<'a>(context: Context<'a>, item: &'a Item) -> Result<Option<Stick<'a>
             let line = line_of(maker, item, &beam.from, &beam.to)?;
             let usual = || kit.soffit(line, covers.deck_over(&[line.from, line.middle(), line.to], maker.floor()));
             let top = beam.z.map_or_else(usual, |z| maker.floor() + z);
-            Some(kit.beam(maker.id(item), [line.from.extend(top), line.to.extend(top + beam.rise)]))
+            Some(kit.beam(maker.id(item), top_of(beam, line, top)))
         }
         _ => None,
     })
