@@ -183,3 +183,12 @@ fn sheets_go_to_one_file_when_out_names_one() {
     assert_eq!(folder.files(), ["a.ndjson", "plan.svg", "set.pdf"]);
     assert!(folder.read("set.pdf").starts_with(b"%PDF"));
 }
+
+#[test]
+fn a_reply_about_half_a_building_says_so() {
+    let folder = cottage().with("b.ndjson", COTTAGE.replace(r#""use":"bedroom""#, r#""usage":"bedroom""#));
+    for verb in ["query", "schedule", "film-vis"] {
+        let incomplete = |file: &str| folder.call(verb, json!({ "file": file })).reply["incomplete"].take();
+        assert!(incomplete("a.ndjson").is_null() && incomplete("b.ndjson").as_str().unwrap().contains("usage"));
+    }
+}

@@ -88,7 +88,7 @@ fn bad_messages_get_an_error_and_the_server_goes_on() {
     ] {
         assert_eq!(connector.call("inspect", arguments).refusal(), "bad-argument");
     }
-    assert_eq!(connector.call("inspect", json!({"file": "a.ndjson", "limit": null})).reply["ok"], true);
+    assert_eq!(connector.call("inspect", json!({"file": "a.ndjson", "limit": null, "offset": 1.0})).reply["ok"], true);
 }
 
 #[test]

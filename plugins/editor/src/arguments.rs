@@ -74,8 +74,14 @@ impl Common {
 }
 
 /// Reads named arguments into their struct, or says which one is wrong.
-pub fn read<A: DeserializeOwned>(given: Map<String, Value>) -> Result<A, Refusal> {
+pub fn read<A: DeserializeOwned>(mut given: Map<String, Value>) -> Result<A, Refusal> {
     const LONGEST: usize = 400;
+    for value in given.values_mut().filter(|value| value.is_f64()) {
+        // JSON Schema counts 5.0 as an integer, and some clients write every number so.
+        if let Some(whole) = value.as_f64().filter(|&number| number == f64::from(number as i32)) {
+            *value = (whole as i32).into();
+        }
+    }
     serde_path_to_error::deserialize(Value::Object(given)).map_err(|error| {
         let cause = error.inner().to_string().replace(" field", " argument");
         let message = match error.path().to_string() {

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::Instant;
 use std::{fmt, io};
 
 use bevy_ecs::entity::Entity;
@@ -10,7 +10,7 @@ use modeller_language::nearest;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{Look, Page};
+use crate::{Look, Page, Snapshot};
 
 pub type Outcome = Result<Reply, Refusal>;
 
@@ -31,6 +31,9 @@ pub struct Picture {
 
 /// An action's result. It serialises as one JSON object, or as `null` when there is nothing to say.
 pub trait Answer: Serialize + Send + Sync + 'static {
+    /// Whether it could mislead when part of the building was not built. Its reply then says `incomplete`.
+    const NEEDS_SOLIDS: bool = true;
+
     fn status(&self) -> Status {
         Status::Yes
     }
@@ -49,6 +52,7 @@ impl Answer for () {
 
 /// [`Answer`] without its type.
 pub(crate) trait AnyAnswer: Any + Send + Sync {
+    fn needs_solids(&self) -> bool;
     fn json(&self) -> String;
     fn status(&self) -> Status;
     fn tell(&self, page: &mut Page);
@@ -56,6 +60,10 @@ pub(crate) trait AnyAnswer: Any + Send + Sync {
 }
 
 impl<A: Answer> AnyAnswer for A {
+    fn needs_solids(&self) -> bool {
+        A::NEEDS_SOLIDS
+    }
+
     fn json(&self) -> String {
         serde_json::to_string(self).expect("an answer has only string keys")
     }
@@ -80,18 +88,29 @@ pub struct Reply {
     json: Arc<String>,
     /// The building's file, as the caller named it.
     file: Option<String>,
+    incomplete: Option<String>,
     pub(crate) building: Option<Entity>,
 }
 
 impl Reply {
-    pub(crate) fn new(answer: Arc<dyn AnyAnswer>, file: Option<String>, took: Duration) -> Self {
+    /// `read` is the building that a verb which only reads was given.
+    pub(crate) fn new(
+        answer: Arc<dyn AnyAnswer>,
+        file: Option<String>,
+        read: Option<&Snapshot>,
+        began: Instant,
+    ) -> Self {
+        let incomplete = read.filter(|_| answer.needs_solids()).and_then(Snapshot::shortfall);
         let mut json = answer.json();
         if json.ends_with('}') {
             json.pop();
-            let comma = if json.ends_with('{') { "" } else { "," };
-            json += &format!("{comma}\"ms\":{:.1}}}", took.as_secs_f64() * 1e3);
+            if !json.ends_with('{') {
+                json.push(',');
+            }
+            json.extend(incomplete.iter().map(|why| format!("\"incomplete\":{},", json!(why))));
+            json += &format!("\"ms\":{:.1}}}", began.elapsed().as_secs_f64() * 1e3);
         }
-        Self { answer, json: Arc::new(json), file, building: None }
+        Self { answer, json: Arc::new(json), file, incomplete, building: None }
     }
 
     /// The same bytes for every caller, apart from the last key, `ms`.
@@ -110,6 +129,7 @@ impl Reply {
     pub fn text(&self, look: Look) -> String {
         let mut page = Page::new(look, self.file.clone());
         self.answer.tell(&mut page);
+        self.incomplete.iter().for_each(|why| page.verdict(false, why));
         page.finish()
     }
 

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use crate::disk::{self, Stamp};
 use crate::ticket::lock;
-use crate::{Origin, Refusal};
+use crate::{Origin, Refusal, counted};
 
 /// A text with everything derived from it. It never changes, so any thread may read it.
 pub struct Snapshot {
@@ -113,6 +113,14 @@ impl Snapshot {
             *checker = Checker::default();
             checker
         })
+    }
+
+    /// Says so if part of the text could not be built.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let faults = self.building.findings.iter().filter(|finding| finding.is_blocking());
+        let (first, count) = (faults.clone().next()?, counted(faults.count(), "blocking finding"));
+        let cause = first.message.trim_end_matches('.');
+        Some(format!("Part of the building is missing or wrong ({cause}). Its text has {count}: see `inspect`."))
     }
 
     pub(crate) fn links(&self) -> &[Link] {

@@ -61,8 +61,10 @@ impl Job {
             if asked.ticket.is_cancelled() {
                 return Err(Refusal::cancelled());
             }
-            let answer = task(&mut Call { asked: &asked, held })?;
-            Ok(Reply::new(answer, asked.common.file.clone(), began.elapsed()))
+            let mut call = Call { asked: &asked, held };
+            let answer = task(&mut call)?;
+            let read = if let Held::Snapshot(snapshot) = &call.held { Some(&**snapshot) } else { None };
+            Ok(Reply::new(answer, asked.common.file.clone(), read, began))
         });
         (asked.client, promise, outcome)
     }

@@ -112,8 +112,6 @@ pub struct Exported {
     #[serde(flatten)]
     made: Made,
     bytes: usize,
-    /// Whether everything in the text could be built.
-    complete: bool,
 }
 
 impl Action for Export {
@@ -136,19 +134,12 @@ impl Action for Export {
         };
         let mut made = Made::default();
         made.write(&out, &bytes)?;
-        Ok(Exported {
-            made,
-            bytes: bytes.len(),
-            complete: !building.findings.iter().any(|finding| finding.is_blocking()),
-        })
+        Ok(Exported { made, bytes: bytes.len() })
     }
 }
 
 impl Answer for Exported {
     fn tell(&self, page: &mut Page) {
         self.made.tell(page);
-        if !self.complete {
-            page.verdict(false, "Part of the building could not be built, and is missing: see `inspect`.");
-        }
     }
 }

@@ -102,6 +102,8 @@ fn code_named(name: &str) -> Result<Code, Refusal> {
 }
 
 impl Answer for Inspection {
+    const NEEDS_SOLIDS: bool = false;
+
     fn status(&self) -> Status {
         if self.ok { Status::Yes } else { Status::No }
     }

@@ -36,9 +36,6 @@ pub struct Elements {
     #[serde(flatten)]
     paging: Paging,
     elements: Vec<Measured>,
-    /// The entities that a fault has left out, so that they made nothing.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    left_out: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -97,7 +94,7 @@ impl Action for Query {
         let has_rooms = listed.iter().any(|element| element.kind == Kind::Room);
         let travel = if has_rooms { snapshot.travel() } else { FxHashMap::default() };
         let elements = listed.par_iter().with_min_len(64).map(|element| Measured::of(element, &travel)).collect();
-        Ok(Elements { paging, elements, left_out: Some(building.left_out.len()).filter(|&count| count > 0) })
+        Ok(Elements { paging, elements })
     }
 }
 
@@ -163,9 +160,6 @@ impl Answer for Elements {
         page.table(&headings, self.elements.iter().map(row));
         page.line(format!("{}.", counted(self.paging.total, "element")));
         self.paging.tell(page);
-        if let Some(count) = self.left_out {
-            page.verdict(false, format!("Faults have left out {}: see `inspect`.", counted(count, "line")));
-        }
     }
 }
 
@@ -234,6 +228,8 @@ impl Action for Read {
 }
 
 impl Answer for Lines {
+    const NEEDS_SOLIDS: bool = false;
+
     fn tell(&self, page: &mut Page) {
         let row = |line: &Line| vec![line.line.to_string(), line.id.to_string(), line.text.clone()];
         page.table(&["line", "id", "text"], self.lines.iter().map(row));
