@@ -31,6 +31,37 @@ fn main() {
             println!("{name}: {:?}", t.elapsed());
             continue;
         }
+        if format == "time" {
+            let cpu = || {
+                std::fs::read_dir("/proc/self/task")
+                    .unwrap()
+                    .map(|t| {
+                        std::fs::read_to_string(t.unwrap().path().join("schedstat"))
+                            .unwrap()
+                            .split(' ')
+                            .next()
+                            .unwrap()
+                            .parse::<f64>()
+                            .unwrap()
+                    })
+                    .sum::<f64>()
+                    / 1e6
+            };
+            print!(
+                "{name} {} tris:",
+                building
+                    .elements()
+                    .map(|e| e.solids().filter(|s| s.is_mesh()).map(|s| s.triangles().len()).sum::<usize>())
+                    .sum::<usize>()
+            );
+            for view in ["site", "plan", "roof", "elevation", "section", "axon", "schedules"] {
+                let t = cpu();
+                sheets(&building, &[], Some(view), &()).unwrap();
+                print!(" {view} {:.0}", cpu() - t);
+            }
+            println!();
+            continue;
+        }
         let set = sheets(&building, &building.findings, view, &()).unwrap();
         let (drawn, t) = (t.elapsed(), Instant::now());
         let made = files(&set, serde_json::from_value(format.into()).unwrap()).unwrap();

@@ -3,6 +3,7 @@
 use modeller_geometry::{DVec2, Degrees, Polygon, Rect, Region, Segment, dvec2};
 use modeller_model::{Id, Units};
 
+use crate::flat::{encloses, kept, stretch_inside};
 use crate::{Colour, Layer, Pen, Text};
 
 /// A picture in the view's own coordinates: metres, X to the right and Y up. On a plan they are the
@@ -132,6 +133,23 @@ impl Drawing {
             Figure::Text(_) => figure.bounds().contains(point),
         };
         self.items.iter().rev().find(|item| item.element.is_some() && is_hit(&item.figure))?.element.as_ref()
+    }
+
+    /// Takes away the lines and fills outside a rectangle.
+    pub(crate) fn crop(&mut self, rect: Rect) {
+        self.bounds = Rect::EMPTY;
+        for Item { mut figure, layer, element } in std::mem::take(&mut self.items) {
+            let is_inside = encloses(rect, figure.bounds());
+            let inside = |line: Segment| Vec::from_iter(stretch_inside(line, &rect.corners()));
+            match &mut figure {
+                Figure::Lines(paths, _) if !is_inside => {
+                    *paths = paths.iter().flat_map(|path| kept(path, inside)).collect()
+                }
+                Figure::Fill(region, _) if !is_inside => *region = region.intersection(&rect.into()),
+                _ => {}
+            }
+            self.add(layer, element.as_ref(), figure);
+        }
     }
 
     /// Lays another drawing on top at its own size on paper, with its point `from` at `to`.

@@ -2,6 +2,8 @@
 
 use modeller_geometry::{Aabb, DVec2, Polygon, Rect, Region, Segment, ring_edges, signed_area};
 
+use crate::drawing::segments;
+
 /// Fractions of a line, from its start.
 pub(crate) type Stretch = (f64, f64);
 
@@ -38,6 +40,24 @@ pub(crate) fn gaps(mut taken: Vec<Stretch>) -> Vec<Stretch> {
     gaps
 }
 
+/// The paths that are left when only some stretches of each side are kept.
+pub(crate) fn kept(path: &[DVec2], stretches: impl Fn(Segment) -> Vec<Stretch>) -> Vec<Vec<DVec2>> {
+    let mut paths: Vec<Vec<DVec2>> = Vec::new();
+    let mut is_joined = false;
+    for line in segments(path) {
+        let kept = stretches(line);
+        for &stretch in &kept {
+            let Segment { from, to } = part(line, stretch);
+            match paths.last_mut() {
+                Some(last) if is_joined && stretch.0 == 0.0 => last.push(to),
+                _ => paths.push(vec![from, to]),
+            }
+        }
+        is_joined = kept.last().is_some_and(|stretch| stretch.1 == 1.0);
+    }
+    paths
+}
+
 pub(crate) fn part(line: Segment, (start, end): Stretch) -> Segment {
     Segment::new(line.from.lerp(line.to, start), line.from.lerp(line.to, end))
 }
@@ -53,13 +73,39 @@ pub(crate) fn united(rings: &[Vec<DVec2>]) -> Region {
 
 /// The union of regions, with the hairline cracks between them closed.
 pub(crate) fn fused<'a>(regions: impl IntoIterator<Item = &'a Region>) -> Region {
-    const CRACK: f64 = 5e-4;
-    let grown = Region::from_rings(regions.into_iter().flat_map(Region::rings).map(|ring| nudged(ring, CRACK)));
+    bridged(regions, 1e-3)
+}
+
+/// The union of regions, with the gaps up to so many metres between them closed.
+pub(crate) fn bridged<'a>(regions: impl IntoIterator<Item = &'a Region>, gap: f64) -> Region {
+    let grown = Region::from_rings(regions.into_iter().flat_map(Region::rings).map(|ring| nudged(ring, gap / 2.0)));
     let shrunk = |polygon: &Polygon| Polygon {
-        outer: nudged(&polygon.outer, -CRACK),
-        holes: polygon.holes.iter().map(|hole| nudged(hole, -CRACK)).collect(),
+        outer: nudged(&tidied(&polygon.outer, 3.0 * gap), -gap / 2.0),
+        holes: polygon.holes.iter().map(|hole| nudged(&tidied(hole, 3.0 * gap), -gap / 2.0)).collect(),
     };
     Region { polygons: grown.polygons.iter().map(shrunk).filter(|polygon| signed_area(&polygon.outer) > 0.0).collect() }
+}
+
+/// A ring without the spikes and steps, smaller than `least`, that nudged corners leave.
+fn tidied(ring: &[DVec2], least: f64) -> Vec<DVec2> {
+    let long: Vec<(usize, Segment)> = ring_edges(ring).enumerate().filter(|(_, edge)| edge.length() > least).collect();
+    if long.len() < 3 {
+        return ring.to_vec();
+    }
+    let mut tidy = Vec::with_capacity(long.len());
+    for (&(i, before), &(j, after)) in long.iter().zip(long.iter().cycle().skip(1)) {
+        let between = (1..=(j + ring.len() - i) % ring.len()).map(|step| ring[(i + step) % ring.len()]);
+        let corner = before.crossing(after).map(|(at, _)| before.from.lerp(before.to, at));
+        let is_slight = between.clone().all(|point| point.distance(before.to) < least);
+        match corner.filter(|corner| corner.distance(before.to) < least) {
+            Some(corner) if is_slight => tidy.push(corner),
+            None if is_slight
+                && before.aside(after.to).abs() < least / 30.0
+                && before.along(after.to) > before.length() => {}
+            _ => tidy.extend(between),
+        }
+    }
+    if tidy.len() < 3 { ring.to_vec() } else { tidy }
 }
 
 /// A ring with each side moved a very little to its right.
@@ -117,6 +163,15 @@ mod tests {
         let whole = fused(&[wall(0.0, 2.0), wall(2.0004, 5.0)]);
         assert_eq!(whole.polygons.len(), 1);
         assert!((whole.area() - 1.5).abs() < 1e-5, "{}", whole.area());
+    }
+
+    #[test]
+    fn mitred_walls_fuse_with_one_point_at_each_corner() {
+        let [outer, inner] = [0.0, -0.3].map(|by| Rect { min: DVec2::ZERO, max: dvec2(8.0, 6.0) }.grown(by).corners());
+        let wall = |i: usize| Region::from(Polygon::new([outer[i], outer[(i + 1) % 4], inner[(i + 1) % 4], inner[i]]));
+        let whole = fused(&[0, 1, 2, 3].map(wall));
+        assert_eq!(whole.rings().map(<[_]>::len).collect::<Vec<_>>(), [4, 4]);
+        assert!((whole.area() - (48.0 - 7.4 * 5.4)).abs() < 1e-4, "{}", whole.area());
     }
 
     #[test]

@@ -15,13 +15,23 @@ impl Colour {
     /// Cut walls, floors and roofs.
     pub const POCHE: Self = Self::rgb(84, 88, 96);
     pub(crate) const ROOM: Self = Self::rgb(249, 247, 241);
+    pub(crate) const LOT: Self = Self::rgb(241, 245, 235);
     pub(crate) const GLASS: Self = Self::rgb(196, 216, 227);
     pub(crate) const SERVICES: Self = Self::rgb(36, 104, 176);
     pub(crate) const EARTH: Self = Self::rgb(233, 229, 221);
-    pub(crate) const SHADOW: Self = Self([24, 34, 58, 52]);
+    pub(crate) const SHADOW: Self = Self([24, 34, 58, 44]);
 
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
         Self([red, green, blue, 255])
+    }
+
+    /// No more vivid than brick. Linked files often carry the pure colours of a screen.
+    pub(crate) fn muted(self) -> Self {
+        const VIVID: f64 = 95.0;
+        let [red, green, blue, _] = self.0;
+        let (low, high) = (red.min(green).min(blue), red.max(green).max(blue));
+        let grey = low.midpoint(high);
+        self.towards(Self::rgb(grey, grey, grey), (1.0 - VIVID / f64::from(high - low)).max(0.0))
     }
 
     /// The opaque colour that is `share` of the way to `other`.

@@ -11,18 +11,17 @@ use crate::View;
 use crate::hidden::Solids;
 use crate::view::spoken;
 
-/// Metres round the building within which paving and planting belong on its plans.
-const THRESHOLD: f64 = 4.5;
-
 pub(crate) struct Survey<'a> {
     pub building: &'a Building,
-    /// Round the building, without its grounds.
+    /// Round the building, without its grounds or any strays.
     pub built: Aabb,
     /// The height of the ground outside.
     pub ground: f64,
+    /// Whether there is any paving or planting.
+    pub has_grounds: bool,
     /// The blocking findings, each with the box to ring if it has a place.
     pub faults: Vec<(&'a Finding, Option<Aabb>)>,
-    /// Round each storey's elements, and how many storeys above the ground one it is.
+    /// Round each storey's elements, and its number, which is negative under the ground.
     storeys: Vec<(Aabb, i64)>,
     sections: OnceLock<Vec<Section>>,
     solids: OnceLock<Solids<'a>>,
@@ -30,20 +29,33 @@ pub(crate) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn new(building: &'a Building, findings: &'a [Finding]) -> Self {
-        let (built, ground_storey) = (building.built_bounds(), building.ground_storey());
+        let (built, ground_storey) = (built_bounds(building), building.ground_storey());
         let floor = ground_storey.map_or(0.0, |storey| storey.elevation);
         let mut lowest_first: Vec<usize> = (0..building.storeys.len()).collect();
         lowest_first.sort_by(|&a, &b| building.storeys[a].elevation.total_cmp(&building.storeys[b].elevation));
         let below = building.storeys.iter().filter(|storey| storey.elevation < floor).count() as i64;
         let reach = |storey: &Storey| (Aabb::around(storey.elements.iter().map(|element| element.bounds)), 0);
         let mut storeys: Vec<(Aabb, i64)> = building.storeys.iter().map(reach).collect();
-        for (i, level) in lowest_first.into_iter().zip(-below..) {
+        let mut level = -below - 1;
+        for i in lowest_first {
+            // Above the ground, a storey goes by the number in its name.
+            level = number_in(&building.storeys[i].name).filter(|_| level >= -1).unwrap_or(i64::MIN).max(level + 1);
             storeys[i].1 = level;
         }
         // A ground floor a few steps up stands over ground at zero, if anything reaches down to it.
         let ground = if floor > 0.0 && floor < 1.5 && built.min.z < 0.05 { 0.0 } else { floor };
         let faults = locate(building, findings);
-        Self { building, built, ground, faults, storeys, sections: OnceLock::new(), solids: OnceLock::new() }
+        let has_grounds = building.elements().any(|element| element.kind.is_landscape());
+        Self {
+            building,
+            built,
+            ground,
+            has_grounds,
+            faults,
+            storeys,
+            sections: OnceLock::new(),
+            solids: OnceLock::new(),
+        }
     }
 
     pub fn views(&self) -> Vec<View> {
@@ -94,9 +106,9 @@ impl<'a> Survey<'a> {
         elements.into_iter().zip(1..).map(|(element, n)| (format!("{prefix}{n:02}"), element)).collect()
     }
 
-    /// The area whose paving and planting are shown on plans.
-    pub fn threshold(&self) -> Rect {
-        self.built.plan().grown(THRESHOLD)
+    /// Whether an element is part of the building itself.
+    pub fn is_built(&self, element: &Element) -> bool {
+        !element.kind.is_landscape() && (!is_loose(element) || self.built.contains(element.bounds.centre()))
     }
 
     /// Round the grid, for a building of which nothing else can be drawn.
@@ -157,11 +169,31 @@ impl<'a> Survey<'a> {
     pub fn title(&self, view: &View) -> String {
         match view {
             View::Section(section) if let Some(mark) = self.section_mark(&section.id) => {
-                format!("Section {mark}, {}", section.id)
+                format!("Section {mark}: {}", spoken(&section.id))
             }
             _ => view.title(self.building),
         }
     }
+}
+
+fn number_in(name: &str) -> Option<i64> {
+    let mut numbers = name.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    numbers.next().filter(|digits| digits.len() <= 3 && numbers.next().is_none())?.parse().ok()
+}
+
+fn is_loose(element: &Element) -> bool {
+    element.linked.is_some() && matches!(element.kind, Kind::Other | Kind::Marker | Kind::Furniture)
+}
+
+/// Linked files often have a survey mark, a car or a stray piece far from the building. A few such
+/// things count as its grounds, so that they do not shrink every view.
+fn built_bounds(building: &Building) -> Aabb {
+    let built = building.elements().filter(|element| !element.kind.is_landscape());
+    let core = Aabb::around(built.clone().filter(|element| !is_loose(element)).map(|element| element.bounds));
+    let near = core.grown(1.0 + core.size().max_element() / 10.0);
+    let (kept, strays): (Vec<Aabb>, Vec<Aabb>) =
+        built.map(|element| element.bounds).partition(|bounds| bounds.meets(near));
+    if kept.len() > 2 * strays.len() { Aabb::around(kept) } else { building.built_bounds() }
 }
 
 /// Finds where each blocking finding is: at its point, or where its elements meet.
@@ -189,9 +221,12 @@ fn locate<'a>(building: &Building, findings: &'a [Finding]) -> Vec<(&'a Finding,
 
 /// What a room is called on drawings and in schedules.
 pub(crate) fn room_name(room: &Element) -> String {
+    // A line with no id gets `room/…`; a copy's id has the original's last, and a repeat's its storey.
+    let is_named = room.linked.is_none() && !room.id.starts_with("room/") && !room.id.contains("/room/");
+    let id = room.id.rsplit('/').next().and_then(|last| last.split('@').next()).unwrap_or_default();
     match (&room.name, room.room()) {
         (Some(name), _) if !name.trim().is_empty() => name.clone(),
-        _ if room.linked.is_none() && !room.entity.contains('/') => spoken(&room.entity),
+        _ if is_named => spoken(id),
         (_, Some(detail)) if !detail.usage.is_empty() => spoken(&detail.usage),
         _ => "Room".into(),
     }

@@ -29,11 +29,13 @@ pub struct Options {
     pub annotate: bool,
     /// Whether the sun casts shadows.
     pub shade: bool,
+    /// Whether a plan's paving and planting stop just outside the building, as they do on a sheet.
+    pub trim: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { scale: 100.0, annotate: true, shade: true }
+        Self { scale: 100.0, annotate: true, shade: true, trim: false }
     }
 }
 
@@ -66,7 +68,10 @@ impl View {
     /// For people: `Ground plan`, `South elevation`.
     pub fn title(&self, building: &Building) -> String {
         match self {
-            Self::Plan(id) => format!("{} plan", building.storey(id).map_or_else(|| spoken(id), storey_name)),
+            Self::Plan(id) => match building.storey(id).map_or_else(|| spoken(id), storey_name) {
+                name if name.eq_ignore_ascii_case("roof") => format!("{name} level plan"),
+                name => format!("{name} plan"),
+            },
             Self::Roof => "Roof plan".into(),
             Self::Site => "Site plan".into(),
             Self::Elevation(side) => format!("{} elevation", spoken(side.name())),
@@ -101,11 +106,21 @@ impl View {
 }
 
 pub(crate) fn storey_name(storey: &modeller_model::Storey) -> String {
-    if storey.name == storey.id.as_str() { spoken(&storey.id) } else { storey.name.clone() }
+    const FLOORS: [&str; 10] =
+        ["ground", "first", "second", "third", "fourth", "fifth", "lower", "upper", "main", "top"];
+    match storey.name.as_str() {
+        name if !name.contains(char::is_alphabetic) => format!("Level {name}"),
+        name if name != storey.id.as_str() => name.into(),
+        name if FLOORS.contains(&name) => spoken(name) + " floor",
+        name => spoken(name),
+    }
 }
 
 /// An id as a name: `living-room` is `Living room`.
 pub(crate) fn spoken(id: &str) -> String {
+    if id.eq_ignore_ascii_case("wc") {
+        return "WC".into();
+    }
     let mut letters = id.chars().map(|letter| if matches!(letter, '-' | '_') { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

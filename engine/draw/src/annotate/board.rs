@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Space;
 use crate::drawing::segments;
-use crate::flat::{boxed, gaps, part};
+use crate::flat::{boxed, gaps, kept, part};
 use crate::hidden::Tree;
 use crate::{Colour, Drawing, Figure, Layer, Pen, Text};
 
@@ -29,6 +29,10 @@ pub(crate) enum Note {
     Key(String),
     /// A material's colour and name.
     Swatch(Colour, String),
+    /// Starts a list.
+    Heading(&'static str),
+    /// Words on the left, and a figure on the right.
+    Row(String, String),
 }
 
 enum Obstacle {
@@ -206,18 +210,5 @@ fn broken(path: Vec<DVec2>, boxes: &[Space], tree: &Tree) -> Vec<Vec<DVec2>> {
     if near.is_empty() {
         return vec![path];
     }
-    let mut paths: Vec<Vec<DVec2>> = Vec::new();
-    let mut is_joined = false;
-    for line in segments(&path) {
-        let kept = gaps(near.iter().filter_map(|space| space.holds(line)).collect());
-        for &stretch in &kept {
-            let Segment { from, to } = part(line, stretch);
-            match paths.last_mut() {
-                Some(last) if is_joined && stretch.0 == 0.0 => last.push(to),
-                _ => paths.push(vec![from, to]),
-            }
-        }
-        is_joined = kept.last().is_some_and(|stretch| stretch.1 == 1.0);
-    }
-    paths
+    kept(&path, |line| gaps(near.iter().filter_map(|space| space.holds(line)).collect()))
 }

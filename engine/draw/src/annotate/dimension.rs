@@ -110,17 +110,24 @@ fn rounded(stations: &[f64], units: Units) -> Vec<f64> {
 fn figure(board: &mut Board, index: usize, [is_first, is_last]: [bool; 2]) {
     let line = board.dimensions[index].line;
     let (words, mm) = (format_length(line.length(), board.units), board.mm(1.0));
-    let trials = [FIGURES, SMALL].into_iter().flat_map(|size| {
+    let trials = |size: f64| {
         let text = Text::new(&words, size * mm).running(line.direction());
-        let (over, clear) = (0.37 * size + 0.75, 0.37 * size + OVERSHOOT + 0.55);
+        // Fractions hang below the baseline.
+        let foot = 0.37 * size - (text.corners(0.0)[0] - text.at).dot(line.direction().perp()) / mm;
+        let (over, clear) = (foot + 0.65, foot + OVERSHOOT + 0.55);
         let (half, past) = (text.width() / mm / 2.0, (text.width() + line.length()) / mm / 2.0 + 1.3);
         let ends = [is_first.then_some(dvec2(-past, over)), is_last.then_some(dvec2(past, over))];
         let staggered =
             [0.0, -0.7, 0.7].into_iter().flat_map(move |shift| [-clear, clear].map(|y| dvec2(shift * half, y)));
         let offsets = [dvec2(0.0, over)].into_iter().chain(ends.into_iter().flatten()).chain(staggered);
         offsets.map(move |offset| text.clone().centred(line.middle() + line.direction().rotate(offset * mm)))
-    });
-    let placed = { trials }.find(|text| board.is_clear(text, Hold::Firm));
+    };
+    let mut trials = trials(FIGURES)
+        .take(1)
+        .chain(trials(SMALL).take(1))
+        .chain(trials(FIGURES).skip(1))
+        .chain(trials(SMALL).skip(1));
+    let placed = trials.find(|text| board.is_clear(text, Hold::Firm));
     match placed {
         Some(text) => {
             let item = board.items.len();

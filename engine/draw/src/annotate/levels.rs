@@ -17,7 +17,7 @@ const PITCH: f64 = 4.2;
 /// Marks the levels to the right of `clear`, and dimensions them on its left.
 pub(crate) fn draw(board: &mut Board, survey: &Survey, clear: Rect) {
     let subject = board.subject;
-    let mut levels = levels(survey);
+    let mut levels = levels(survey, subject.max.y);
     levels.retain(|level| level.0 > subject.min.y - 0.3 && level.0 < subject.max.y + 0.3);
     let pitch = board.mm(PITCH);
     if levels.len() as f64 * pitch > subject.size().y + 3.0 * pitch {
@@ -44,7 +44,7 @@ pub(crate) fn draw(board: &mut Board, survey: &Survey, clear: Rect) {
 }
 
 /// Floors, and the eaves and ridge of the highest roof, from the lowest up.
-fn levels(survey: &Survey) -> Vec<(f64, String)> {
+fn levels(survey: &Survey, top: f64) -> Vec<(f64, String)> {
     let building = survey.building;
     let mut levels: Vec<(f64, String)> =
         building.storeys.iter().map(|storey| (storey.elevation, storey_name(storey))).collect();
@@ -52,10 +52,10 @@ fn levels(survey: &Survey) -> Vec<(f64, String)> {
     let mut others = vec![(survey.ground, "Ground level", 0.1)];
     if let Some(roof) = roof {
         let is_pitched = roof.roof().map_or(roof.bounds.size().z > 0.9, |detail| detail.rise > 0.05);
-        others.push((roof.bounds.max.z, if is_pitched { "Ridge" } else { "Roof" }, 0.02));
+        others.push((roof.bounds.max.z, if is_pitched { "Ridge" } else { "Top of roof" }, 0.02));
         others.extend(is_pitched.then_some((roof.bounds.min.z, "Eaves", 0.25)));
     }
-    others.push((survey.built.max.z, "Top", 0.25));
+    others.push((top, "Top", 0.25));
     for (height, name, apart) in others {
         if levels.iter().all(|level| (level.0 - height).abs() > apart) {
             levels.push((height, name.into()));

@@ -88,6 +88,30 @@ pub(crate) fn label_plan(board: &mut Board, room: &Element, number: &str) {
     }
 }
 
+/// Says what a hole in the floor is, if there is room, and keeps other labels off it.
+pub(crate) fn label_void(board: &mut Board, void: &Polygon) {
+    let mut texts =
+        ["Open to below", "Void"].into_iter().map(|words| board.lettering(words, SMALL).coloured(Colour::GREY));
+    if let Some(text) = texts.find(|text| text.width() + board.mm(2.0) < void.bounds().size().x) {
+        board.write_at_first(Layer::RoomLabel, None, &text, &[void.bounds().centre()]);
+    }
+    board.avoid(void.bounds());
+}
+
+/// Lists a storey's rooms for the margin, or only their total if they are many.
+pub(crate) fn list(board: &mut Board, rooms: &[(String, &Element)]) {
+    const MOST: usize = 28;
+    let (units, area) = (board.units, |room: &Element| room.room().map_or(0.0, |detail| detail.outline.area()));
+    if rooms.is_empty() {
+        return;
+    }
+    board.notes.push(Note::Heading("NET AREAS, INSIDE THE WALL FACES"));
+    for (number, room) in rooms.iter().filter(|_| rooms.len() <= MOST) {
+        board.notes.push(Note::Row(format!("{number}  {}", room_name(room)), format_area(area(room), units)));
+    }
+    board.notes.push(Note::Row("Total".into(), format_area(rooms.iter().map(|room| area(room.1)).sum(), units)));
+}
+
 /// Names a room that a section passes through, if there is room.
 pub(crate) fn label_section(board: &mut Board, room: &Element, outline: &Polygon) {
     let name = room_name(room);

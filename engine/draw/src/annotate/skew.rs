@@ -1,6 +1,6 @@
 //! Dimensions along outer walls that run at an angle to the sheet.
 
-use modeller_geometry::{DVec2, Polygon, Region, Segment, ring_edges};
+use modeller_geometry::{DVec2, Region, Segment, ring_edges};
 
 use super::dimension::{Margin, SPACING};
 use super::{Board, Hold, Space};
@@ -12,9 +12,12 @@ const TAGS: f64 = 2.5;
 /// Measures each such face of a mass of walls, and the jambs of the openings in it.
 pub(crate) fn measure(board: &mut Board, walls: &Region, openings: &[[DVec2; 4]]) {
     let mm = board.mm(1.0);
-    let outlines: Vec<Polygon> = walls.polygons.iter().map(|polygon| Polygon::new(polygon.outer.clone())).collect();
-    for face in outlines.iter().flat_map(|outline| straight_runs(&outline.outer)) {
-        if face.length() < SHORTEST * mm || !is_skew(face) {
+    let faces: Vec<Segment> = walls.polygons.iter().flat_map(|polygon| straight_runs(&polygon.outer)).collect();
+    for &face in &faces {
+        let outlook = Segment::new(face.middle(), face.middle() - face.direction().perp());
+        let blocks =
+            |other: &Segment| outlook.crossing(*other).is_some_and(|(far, at)| far > 0.01 && (0.0..=1.0).contains(&at));
+        if face.length() < SHORTEST * mm || !is_skew(face) || faces.iter().any(blocks) {
             continue;
         }
         let is_on_face = |point: &DVec2| face.distance(*point) < 0.02;
@@ -26,7 +29,7 @@ pub(crate) fn measure(board: &mut Board, walls: &Region, openings: &[[DVec2; 4]]
         for points in chains {
             let centre = face.middle() + out * (margin.reach + SPACING * mm - face.from.dot(out));
             let strip = Space { centre, along: margin.along, size: DVec2::new(face.length(), 6.0 * mm) };
-            if !board.is_clear(strip, Hold::Firm) || outlines.iter().any(|outline| outline.contains(centre)) {
+            if !board.is_clear(strip, Hold::Firm) {
                 break;
             }
             margin.chain(board, &points.iter().map(|point| point.dot(margin.along)).collect::<Vec<_>>());
@@ -42,7 +45,7 @@ pub(crate) fn is_skew(line: Segment) -> bool {
 /// A ring's sides, with those that carry straight on joined.
 fn straight_runs(ring: &[DVec2]) -> Vec<Segment> {
     let carries_on =
-        |run: Segment, next: Segment| next.length() < 0.003 || Segment::new(run.from, next.to).distance(run.to) < 0.003;
+        |run: Segment, next: Segment| next.length() < 0.02 || Segment::new(run.from, next.to).distance(run.to) < 0.01;
     let mut runs: Vec<Segment> = Vec::new();
     for edge in ring_edges(ring) {
         match runs.last_mut() {

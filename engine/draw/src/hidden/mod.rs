@@ -4,13 +4,18 @@
 //! what is left of it and the viewer. The index is in the building's own coordinates, so every view
 //! and the sun share it; a shadow is what the sun cannot see.
 
+mod edges;
+mod search;
+mod shade;
 mod sight;
 mod solids;
 mod tree;
 
-pub(crate) use sight::{Line, Patch, Sight};
+pub(crate) use sight::{Patch, Sight, Viewer};
 pub(crate) use solids::{Body, Face, Faces, Ring, Solids};
 pub(crate) use tree::Tree;
+
+pub(crate) type Line = [modeller_geometry::DVec3; 2];
 
 /// Metres. A point this near a face's edge is on it, which closes the cracks in imported meshes.
 const ON_EDGE: f64 = 1e-4;

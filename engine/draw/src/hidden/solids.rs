@@ -35,8 +35,20 @@ pub(crate) struct Faces {
 
 impl Faces {
     pub fn new(list: Vec<Face>) -> Self {
-        Self { tree: Tree::new(list.iter().map(|face| Aabb::of(face.ring.iter().copied()))), list, two_sided: false }
+        let weighed = |face: &Face| {
+            let spokes = face.ring.windows(2).map(|pair| (pair[0] - face.ring[0]).cross(pair[1] - face.ring[0]));
+            let bounds = Aabb::of(face.ring.iter().copied());
+            (bounds, weight(spokes.sum::<DVec3>().length() / 2.0, bounds))
+        };
+        Self { tree: Tree::weighted(list.iter().map(weighed)), list, two_sided: false }
     }
+}
+
+/// An area, a little more or less according to its place. Equal faces that cut a ring in a row
+/// would leave many long strips; in a scattered order they halve it.
+fn weight(area: f64, bounds: Aabb) -> f32 {
+    let scatter = bounds.min.dot(DVec3::new(37.719, 53.137, 71.493)).rem_euclid(1.0);
+    (area * (1.0 + scatter / 4.0)) as f32
 }
 
 /// One part of an element. Its faces are worked out only if a view gets as far as needing them.
@@ -55,7 +67,7 @@ impl Body<'_> {
                 list = mesh_faces(solid.shape().mesh(), solid.offset());
             }
             for prism in solid.prisms() {
-                list.extend(prism.faces().map(|(plane, ring)| Face { plane, ring: ring.into_iter().collect() }));
+                list.extend(prism.faces().map(|(plane, ring)| Face { plane, ring: Ring::from_slice(&ring) }));
             }
             Box::new(Faces { two_sided: !solid.is_closed(), ..Faces::new(list) })
         })
@@ -136,7 +148,11 @@ impl<'a> Solids<'a> {
     pub fn new(parts: impl IntoIterator<Item = (&'a Element, &'a Part)>) -> Self {
         let solid = parts.into_iter().filter(|(_, part)| !part.solid.is_empty());
         let bodies: Vec<Body> = solid.map(|(element, part)| Body { element, part, faces: OnceLock::new() }).collect();
-        Self { tree: Tree::new(bodies.iter().map(|body| body.part.solid.bounds())), bodies }
+        let weighed = |bounds: Aabb| {
+            let DVec3 { x, y, z } = bounds.size();
+            (bounds, weight(DVec3::new(y * z, x * z, x * y).length(), bounds))
+        };
+        Self { tree: Tree::weighted(bodies.iter().map(|body| weighed(body.part.solid.bounds()))), bodies }
     }
 
     /// The bodies whose boxes a plane passes through, in order.
@@ -150,7 +166,8 @@ impl<'a> Solids<'a> {
 }
 
 /// The least and greatest height of a box over a plane.
-pub(super) fn heights(plane: Plane, bounds: Aabb) -> (f64, f64) {
-    let (middle, reach) = (plane.height(bounds.centre()), plane.normal.abs().dot(bounds.size()) / 2.0);
+#[inline]
+pub(super) fn heights(plane: Plane, Aabb { min, max }: Aabb) -> (f64, f64) {
+    let (middle, reach) = (plane.normal.dot(min + max) / 2.0 - plane.distance, plane.normal.abs().dot(max - min) / 2.0);
     (middle - reach, middle + reach)
 }

@@ -1,138 +1,130 @@
-use modeller_geometry::{Aabb, DVec3};
+use std::ops::Range;
+
+use modeller_geometry::Aabb;
 
 /// A hierarchy of boxes. Its callers know the boxes by their places in the list it was built from.
 #[derive(Debug, Default)]
 pub(crate) struct Tree {
-    nodes: Vec<Node>,
-    leaves: Vec<(Aabb, u32)>,
+    /// The first is the root.
+    pub(super) nodes: Vec<Node>,
+    pub(super) leaves: Vec<Leaf>,
 }
 
 #[derive(Debug)]
-struct Node {
-    bounds: Aabb,
-    /// Its range of leaves.
+pub(super) struct Leaf {
+    pub bounds: Aabb,
+    pub weight: f32,
+    pub item: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Node {
+    pub bounds: Aabb,
+    /// That of its heaviest leaf.
+    pub weight: f32,
     start: u32,
     end: u32,
     /// The first child follows it; this is the second. Zero if it has none.
     second: u32,
 }
 
+impl Node {
+    /// Given its own place.
+    pub fn children(&self, at: u32) -> Option<[u32; 2]> {
+        (self.second != 0).then_some([at + 1, self.second])
+    }
+
+    pub fn leaves(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
 const LEAVES_A_NODE: usize = 6;
 
 impl Tree {
     pub fn new(boxes: impl IntoIterator<Item = Aabb>) -> Self {
-        let mut tree = Self { nodes: Vec::new(), leaves: boxes.into_iter().zip(0..).collect() };
-        tree.divide(0, tree.leaves.len());
+        Self::weighted(boxes.into_iter().map(|bounds| (bounds, 0.0)))
+    }
+
+    pub(super) fn weighted(boxes: impl IntoIterator<Item = (Aabb, f32)>) -> Self {
+        let leaves = boxes.into_iter().zip(0..).map(|((bounds, weight), item)| Leaf { bounds, weight, item }).collect();
+        let mut tree = Self { nodes: Vec::new(), leaves };
+        if !tree.leaves.is_empty() {
+            tree.divide(0, tree.leaves.len());
+        }
         tree
     }
 
     /// Halves on whichever of a box's six sides varies most, which also parts large from small.
     fn divide(&mut self, start: usize, end: usize) {
         let leaves = &mut self.leaves[start..end];
-        let (mut lows, mut highs) = (Aabb::EMPTY, Aabb::EMPTY);
-        for (bounds, _) in &*leaves {
-            lows = lows.union(Aabb { min: bounds.min, max: bounds.min });
-            highs = highs.union(Aabb { min: bounds.max, max: bounds.max });
+        let (mut lows, mut highs, mut weight) = (Aabb::EMPTY, Aabb::EMPTY, 0.0_f32);
+        for leaf in &*leaves {
+            lows = lows.union(Aabb { min: leaf.bounds.min, max: leaf.bounds.min });
+            highs = highs.union(Aabb { min: leaf.bounds.max, max: leaf.bounds.max });
+            weight = weight.max(leaf.weight);
         }
-        let node = self.nodes.len();
-        let bounds = Aabb { min: lows.min, max: highs.max };
-        self.nodes.push(Node { bounds, start: start as u32, end: end as u32, second: 0 });
+        let (node, bounds) = (self.nodes.len(), Aabb { min: lows.min, max: highs.max });
+        self.nodes.push(Node { bounds, weight, start: start as u32, end: end as u32, second: 0 });
         if leaves.len() <= LEAVES_A_NODE {
             return;
         }
         let by_low = lows.size().max_element() >= highs.size().max_element();
         let axis = if by_low { lows } else { highs }.size().max_position();
-        let key = |bounds: &Aabb| if by_low { bounds.min[axis] } else { bounds.max[axis] };
+        let key = |leaf: &Leaf| if by_low { leaf.bounds.min[axis] } else { leaf.bounds.max[axis] };
         let half = leaves.len() / 2;
-        leaves.select_nth_unstable_by(half, |a, b| key(&a.0).total_cmp(&key(&b.0)));
+        leaves.select_nth_unstable_by(half, |a, b| key(a).total_cmp(&key(b)));
         self.divide(start, start + half);
         self.nodes[node].second = self.nodes.len() as u32;
         self.divide(start + half, end);
     }
 
-    /// Visits the boxes that `rank` accepts, the higher ranks roughly first, until one answers.
-    pub fn find<T>(&self, rank: impl Fn(&Aabb) -> Option<f64>, mut visit: impl FnMut(usize) -> Option<T>) -> Option<T> {
-        let mut waiting = [0u32; 40];
-        let mut count = usize::from(!self.leaves.is_empty() && rank(&self.nodes[0].bounds).is_some());
-        while count > 0 {
-            count -= 1;
-            let at = waiting[count];
-            let node = &self.nodes[at as usize];
-            if node.second == 0 {
-                for (bounds, item) in self.leaves_of(node) {
-                    if rank(bounds).is_some()
-                        && let Some(answer) = visit(*item as usize)
-                    {
-                        return Some(answer);
-                    }
-                }
-                continue;
-            }
-            let [a, b] = [at + 1, node.second].map(|child| (rank(&self.nodes[child as usize].bounds), child));
-            for (rank, child) in if a.0 > b.0 { [b, a] } else { [a, b] } {
-                waiting[count] = child;
-                count += usize::from(rank.is_some());
-            }
-        }
-        None
-    }
-
     /// Visits every box that meets `bounds`.
     pub fn meeting(&self, bounds: Aabb, mut visit: impl FnMut(usize)) {
-        self.find(
-            |other| other.meets(bounds).then_some(0.0),
-            |item| {
-                visit(item);
-                None::<()>
-            },
-        );
+        let meets = |other: &Aabb| (other.min.cmple(bounds.max) & bounds.min.cmple(other.max)).all();
+        let mut waiting = [0u32; 40];
+        let mut count = usize::from(!self.nodes.is_empty());
+        while count > 0 {
+            count -= 1;
+            let (at, node) = (waiting[count], &self.nodes[waiting[count] as usize]);
+            match node.children(at) {
+                _ if !meets(&node.bounds) => {}
+                Some(children) => {
+                    waiting[count..count + 2].copy_from_slice(&children);
+                    count += 2;
+                }
+                None => {
+                    let met = self.leaves[node.leaves()].iter().filter(|leaf| meets(&leaf.bounds));
+                    met.for_each(|leaf| visit(leaf.item as usize));
+                }
+            }
+        }
+    }
+
+    pub fn meets_any(&self, bounds: Aabb) -> bool {
+        let mut met = false;
+        self.meeting(bounds, |_| met = true);
+        met
     }
 
     /// The boxes that pass a test, in order. A group whose own box fails it is not looked into.
     pub fn passing(&self, test: &(dyn Fn(Aabb) -> bool + Sync)) -> Vec<usize> {
-        let mut items = if self.leaves.is_empty() { Vec::new() } else { self.passing_under(0, test) };
+        let mut items = if self.nodes.is_empty() { Vec::new() } else { self.passing_under(0, test) };
         items.sort_unstable();
         items
     }
 
-    fn passing_under(&self, at: usize, test: &(dyn Fn(Aabb) -> bool + Sync)) -> Vec<usize> {
-        let node = &self.nodes[at];
+    fn passing_under(&self, at: u32, test: &(dyn Fn(Aabb) -> bool + Sync)) -> Vec<usize> {
+        let node = &self.nodes[at as usize];
         if !test(node.bounds) {
             return Vec::new();
         }
-        if node.second == 0 {
-            return self.leaves_of(node).iter().filter(|leaf| test(leaf.0)).map(|leaf| leaf.1 as usize).collect();
-        }
-        let (mut first, second) =
-            rayon::join(|| self.passing_under(at + 1, test), || self.passing_under(node.second as usize, test));
+        let Some([a, b]) = node.children(at) else {
+            let passed = self.leaves[node.leaves()].iter().filter(|leaf| test(leaf.bounds));
+            return passed.map(|leaf| leaf.item as usize).collect();
+        };
+        let (mut first, second) = rayon::join(|| self.passing_under(a, test), || self.passing_under(b, test));
         first.extend(second);
         first
-    }
-
-    fn leaves_of(&self, node: &Node) -> &[(Aabb, u32)] {
-        &self.leaves[node.start as usize..node.end as usize]
-    }
-}
-
-/// A box that is slid towards the viewer, to find what may stand in front of it.
-pub(super) struct Sweep {
-    from: Aabb,
-    per_metre: DVec3,
-}
-
-impl Sweep {
-    /// `margin` widens the box on the axes that it does not slide along.
-    pub fn new(bounds: Aabb, towards: DVec3, margin: f64) -> Self {
-        let still = towards.abs().cmplt(DVec3::splat(1e-12));
-        let margin = DVec3::select(still, DVec3::splat(margin), DVec3::splat(margin.max(1e-9)));
-        let per_metre = DVec3::select(still, DVec3::splat(1e30), towards.recip());
-        Self { from: Aabb { min: bounds.min - margin, max: bounds.max + margin }, per_metre }
-    }
-
-    /// How far it has slid when it leaves `other`, if it ever meets it.
-    pub fn exit(&self, other: &Aabb) -> Option<f64> {
-        let (a, b) = ((other.min - self.from.max) * self.per_metre, (other.max - self.from.min) * self.per_metre);
-        let (entry, exit) = (a.min(b).max_element(), a.max(b).min_element());
-        (exit >= entry && exit > super::BEHIND).then_some(exit)
     }
 }

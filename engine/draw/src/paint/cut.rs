@@ -1,5 +1,5 @@
 use modeller_geometry::{DVec2, Plane, Rect, Region};
-use modeller_model::Kind;
+use modeller_model::{Element, Kind};
 use rayon::prelude::*;
 
 use super::Linework;
@@ -21,10 +21,9 @@ pub(crate) struct Slice<'a> {
 }
 
 impl<'a> Cut<'a> {
-    /// Paving and planting are cut only if `landscape` is set.
-    pub fn through(solids: &'a Solids<'a>, plane: Plane, landscape: bool) -> Self {
+    pub fn through(solids: &'a Solids<'a>, plane: Plane, shows: impl Fn(&Element) -> bool) -> Self {
         let mut bodies = solids.crossing(plane);
-        bodies.retain(|body| landscape || !body.element.kind.is_landscape());
+        bodies.retain(|body| shows(body.element));
         let sections: Vec<_> = bodies.par_iter().with_min_len(32).map(|body| body.section(plane)).collect();
         let mut cut = Self { slices: Vec::new(), screens: Vec::new() };
         for (body, (region, pieces)) in bodies.into_iter().zip(sections).filter(|(_, section)| !section.0.is_empty()) {

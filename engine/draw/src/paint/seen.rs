@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 
-use modeller_geometry::{DVec2, DVec3, Region, Segment};
+use modeller_geometry::{Aabb, DVec2, DVec3, Region, Segment};
 use modeller_model::{Kind, Material, Role};
 use rayon::prelude::*;
 
 use super::hatch::hatch;
 use super::{Linework, Projection};
 use crate::flat::united;
-use crate::hidden::{Body, Face, Patch, Ring, Sight};
+use crate::hidden::{Body, Face, Patch, Sight, Viewer};
 use crate::{Colour, Drawing, Figure, Layer, Pen};
 
 /// How a body's surfaces are shown.
@@ -24,16 +24,19 @@ impl Finish {
     pub fn colour(self, material: &Material) -> Colour {
         match self {
             Self::Washed(_) if material.is_transparent() => Colour::GLASS,
-            Self::Washed(white) => Colour(material.colour).towards(Colour::PAPER, white),
+            Self::Washed(white) => Colour(material.colour).muted().towards(Colour::PAPER, white),
             _ => Colour::PAPER,
         }
     }
 }
 
+/// Millimetres of paper. Nothing this small casts a shadow, and no face this narrow shows one.
+const SPECK: f64 = 0.06;
+
 /// What the viewer sees of one body.
 pub(crate) struct Sighting<'a> {
     pub body: &'a Body<'a>,
-    /// Empty if it is bare.
+    /// Empty unless it is a roof.
     pub patches: Vec<Face>,
     pub fills: Vec<(Colour, Region)>,
     hatching: (Pen, Vec<Segment>),
@@ -52,7 +55,7 @@ pub(crate) struct Seen<'a> {
 impl<'a> Seen<'a> {
     /// `sun` is a vector towards it, and `mm` one millimetre of paper.
     pub fn from(sight: Sight<'a>, sun: Option<DVec3>, mm: f64, finish: &(dyn Fn(&Body) -> Finish + Sync)) -> Self {
-        let sun = sun.map(|sun| Sight { towards: sun.normalize(), ..sight });
+        let sun = sun.map(|sun| Sight { towards: sun.normalize(), least: (SPECK * mm).powi(2) as f32, ..sight });
         let mut seen = Self { sightings: Vec::new(), sight, sun, ground_shadow: Region::default() };
         let bodies = sight.candidates();
         seen.sightings =
@@ -62,30 +65,44 @@ impl<'a> Seen<'a> {
 
     fn look_at(&self, body: &'a Body<'a>, finish: Finish, mm: f64) -> Option<Sighting<'a>> {
         let (sight, projection) = (self.sight, Projection::onto(self.sight.cut));
+        let (mut viewer, mut sun) = (sight.viewer(), self.sun.map(Sight::viewer));
         let mut fronts = body.faces().list.iter().filter_map(|face| sight.front(face, body.faces()));
-        let (mut patches, mut lines) = (Vec::new(), Vec::new());
-        if finish == Finish::Bare {
-            fronts.find(|face| sight.sees_any(face.ring.clone()))?;
+        let (mut patches, mut pierced, mut shaded) = (Vec::new(), Vec::new(), Vec::new());
+        let within = if finish == Finish::Bare {
+            fronts.any(|face| viewer.sees_any(face)).then(|| body.part.solid.bounds())?
         } else {
-            for Face { plane, ring } in fronts {
-                sight.divide(ring, |patch| match patch {
+            for face in fronts {
+                let (plane, first, is_speck) =
+                    (face.plane, patches.len(), sight.is_thinner(&face.ring, SPECK * mm / 2.0));
+                viewer.divide(face, |patch| match patch {
                     Patch::Seen(ring) => patches.push(Face { plane, ring }),
-                    Patch::Pierced(line) => sight.trace(line, &mut lines),
+                    Patch::Pierced(line) => pierced.push(line),
                     Patch::Hidden(_) => {}
                 });
+                if let Some(sun) = sun.as_mut().filter(|_| !is_speck) {
+                    patches[first..].iter().for_each(|patch| shade(sun, patch, &mut shaded));
+                }
             }
             patches.first()?;
-        }
-        sight.trace_edges(body, &mut lines);
+            Aabb::of(patches.iter().flat_map(|patch| patch.ring.iter().copied()))
+        };
+        let mut lines = Vec::new();
+        pierced.into_iter().for_each(|line| viewer.trace(line, &mut lines));
+        viewer.trace_edges(body, within, &mut lines);
         let colour = finish.colour(&body.part.material);
+        let is_toned = body.is_fabric() || matches!(body.element.kind, Kind::Box | Kind::Paving | Kind::Other);
         let mut toned: BTreeMap<Colour, Vec<Vec<DVec2>>> = BTreeMap::new();
-        let (mut hatching, mut shaded) = (Vec::new(), Vec::new());
+        let mut hatching = Vec::new();
         for patch in &patches {
-            toned.entry(self.tone(colour, patch)).or_default().push(projection.ring(&patch.ring));
+            let tone = if is_toned { self.tone(colour, patch) } else { colour };
+            toned.entry(tone).or_default().push(projection.ring(&patch.ring));
             if finish != Finish::White {
                 hatch(patch, body.part.material.pattern, projection, mm, &mut hatching);
             }
-            self.shade(patch, &mut shaded);
+        }
+        // Only a roof's are looked at again, for its slopes.
+        if body.element.kind != Kind::Roof {
+            patches = Vec::new();
         }
         Some(Sighting {
             body,
@@ -103,34 +120,24 @@ impl<'a> Seen<'a> {
         colour.towards(Colour::INK, (turn * 5.0).floor() * 0.025)
     }
 
-    /// Adds the parts of a seen face that the sun does not reach.
-    fn shade(&self, face: &Face, shaded: &mut Vec<Vec<DVec2>>) {
-        let Some(sun) = self.sun else { return };
-        let mut add = |ring: &Ring| shaded.push(Projection::onto(self.sight.cut).ring(ring));
-        if face.plane.normal.dot(sun.towards) < 1e-3 {
-            return add(&face.ring);
-        }
-        sun.divide(face.ring.clone(), |patch| {
-            if let Patch::Hidden(ring) = patch {
-                add(&ring);
-            }
-        });
-    }
-
     /// Lets shadows fall on a face that is not itself drawn.
     pub fn receive_shadows(&mut self, ground: Face) {
-        let mut open = Vec::new();
-        self.sight.divide(ground.ring, |patch| {
-            if let Patch::Seen(ring) = patch {
-                open.push(Face { plane: ground.plane, ring });
+        let Some(sun) = self.sun else { return };
+        let (plane, mut dark, mut seen) = (ground.plane, Vec::new(), Vec::new());
+        sun.viewer().divide(ground, |patch| {
+            if let Patch::Hidden(ring) = patch {
+                dark.push(Face { plane, ring });
             }
         });
-        let shaded = open.par_iter().flat_map_iter(|face| {
-            let mut rings = Vec::new();
-            self.shade(face, &mut rings);
-            rings
-        });
-        self.ground_shadow = united(&shaded.collect::<Vec<_>>());
+        let (mut viewer, projection) = (self.sight.viewer(), Projection::onto(self.sight.cut));
+        for face in dark {
+            viewer.divide(face, |patch| {
+                if let Patch::Seen(ring) = patch {
+                    seen.push(projection.ring(&ring));
+                }
+            });
+        }
+        self.ground_shadow = united(&seen);
     }
 
     /// The regions that the bodies of some kinds cover on the drawing.
@@ -177,6 +184,26 @@ impl<'a> Seen<'a> {
                 );
             }
         }
+    }
+}
+
+/// Adds the parts of a seen face that the sun does not reach.
+fn shade(sun: &mut Viewer, face: &Face, shaded: &mut Vec<Vec<DVec2>>) {
+    let (projection, first) = (Projection::onto(sun.sight.cut), shaded.len());
+    let mut is_lit = false;
+    if face.plane.normal.dot(sun.sight.towards) > 1e-3 {
+        sun.divide(face.clone(), |patch| match patch {
+            Patch::Hidden(ring) => shaded.push(projection.ring(&ring)),
+            Patch::Seen(_) => is_lit = true,
+            Patch::Pierced(_) => {}
+        });
+        if shaded.len() == first {
+            return;
+        }
+    }
+    if !is_lit {
+        shaded.truncate(first);
+        shaded.push(projection.ring(&face.ring));
     }
 }
 

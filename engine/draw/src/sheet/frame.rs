@@ -12,6 +12,8 @@ use crate::{Colour, Drawing, Font, Layer, Pen, Text};
 const BORDER: f64 = 10.0;
 const STRIP: f64 = 54.0;
 const PADDING: f64 = 3.5;
+/// The size of a note's lettering.
+const NOTE: f64 = 2.3;
 /// The width that lettering has in the strip.
 const MEASURE: f64 = STRIP - 2.0 * PADDING;
 /// The height that a caption takes under its view.
@@ -145,22 +147,37 @@ impl Frame<'_, '_> {
     }
 
     fn notes(&self, column: &mut Column, foot: f64) {
-        for (i, note) in self.notes.iter().enumerate() {
-            if i == 0 {
+        let mut notes: Vec<&Note> = self.notes.iter().collect();
+        notes.sort_by_key(|note| !matches!(note, Note::Plain(_)));
+        for (i, note) in notes.iter().enumerate() {
+            if i == 0 && !matches!(note, Note::Heading(_)) {
                 column.heading("NOTES");
             }
-            if column.y < foot + 12.0 {
-                return column.paragraph(Text::new(&format!("and {} more", self.notes.len() - i), 2.3), 0.0, 1);
+            if column.y < foot + 10.0 {
+                return column.paragraph(Text::new(&format!("and {} more", notes.len() - i), NOTE), 0.0, 1);
             }
-            column.y -= 1.0;
+            column.y -= if let Note::Row(..) = note { 0.3 } else { 1.0 };
             match note {
-                Note::Plain(words) | Note::Key(words) => column.paragraph(Text::new(words, 2.3), 0.0, 3),
+                Note::Plain(words) | Note::Key(words) => column.paragraph(Text::new(words, NOTE), 0.0, 3),
+                Note::Heading(words) => {
+                    if i > 0 {
+                        column.rule(column.y - 2.5);
+                    }
+                    column.heading(words);
+                }
+                Note::Row(words, figure) => {
+                    let figure = Text::new(figure, NOTE);
+                    let words = Font::Regular.shortened(words, (MEASURE - figure.width() - 1.5) / NOTE);
+                    column.y -= NOTE * 1.3;
+                    column.drawing.text(Layer::Title, Text::new(&words, NOTE).starting(dvec2(column.left, column.y)));
+                    column.drawing.text(Layer::Title, figure.ending(dvec2(column.left + MEASURE, column.y)));
+                }
                 Note::Swatch(colour, name) => {
                     let swatch =
                         Rect { min: dvec2(column.left, column.y - 3.6), max: dvec2(column.left + 5.0, column.y - 0.6) };
                     column.drawing.fill(Layer::Title, swatch.corners(), *colour);
                     column.drawing.outline(Layer::Title, &swatch.corners(), Pen::FINE);
-                    column.paragraph(Text::new(name, 2.3), 6.5, 2);
+                    column.paragraph(Text::new(name, NOTE), 6.5, 2);
                 }
             }
         }

@@ -15,6 +15,7 @@ pub use review::{Picture, Review, review};
 use self::frame::{CAPTION, Frame};
 use self::paper::Paper;
 use crate::annotate::Board;
+use crate::flat::rect_at;
 use crate::survey::Survey;
 use crate::{Drawing, Error, Options, View, views};
 
@@ -96,8 +97,8 @@ fn numbers(views: &[View]) -> Vec<String> {
 }
 
 fn sheet(survey: &Survey, view: &View, number: &str, paper: Paper) -> Sheet {
-    let field = frame::field(paper);
-    let room = field.size() - DVec2::Y * CAPTION;
+    let paper = paper.turned_for(survey, view);
+    let (field, room) = (frame::field(paper), paper.room());
     let mut board = fitted(survey, view, room, |least| paper::standard_scale(least, survey.building.project.units));
     let (name, title, advisories) = (view.name(), survey.title(view), advisories(view, &board, room));
     let mut drawing = board.finish();
@@ -124,13 +125,22 @@ fn sheet(survey: &Survey, view: &View, number: &str, paper: Paper) -> Sheet {
 
 /// Draws a view as large as fits in `room` millimetres. `allowed` gives the next scale that may be used.
 fn fitted(survey: &Survey, view: &View, room: DVec2, allowed: impl Fn(f64) -> f64) -> Board {
-    let (size, annotation) = views::estimate(survey, view);
-    let mut scale = allowed((size * 1000.0 / (room - annotation)).max_element());
+    let need = views::estimate(survey, view);
+    let mut scale = allowed(paper::least_scale(need, room));
     let mut tries = 0..5;
     loop {
-        let board = views::draft(survey, view, Options { scale, ..Options::default() });
+        let mut board = views::draft(survey, view, Options { scale, trim: true, ..Options::default() });
         let excess = board.bounds.size() / board.mm(1.0) - room;
         if excess.max_element() <= 0.0 || tries.next().is_none() {
+            // Plans lie over one another. Their annotation is deeper on the south and west.
+            let shared = rect_at(survey.built.plan().centre() - board.mm(11.0), need.0 + need.1 * board.mm(0.99));
+            let both = shared.union(board.bounds);
+            if matches!(view, View::Plan(_) | View::Roof)
+                && shared.min.is_finite()
+                && (both.size() / board.mm(1.0)).cmple(room).all()
+            {
+                board.bounds = both;
+            }
             return board;
         }
         let subject = (board.subject.size() / board.mm(1.0)).max(DVec2::ONE);

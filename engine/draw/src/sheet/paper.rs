@@ -10,7 +10,7 @@ use crate::{Side, View, views};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Paper {
     pub name: &'static str,
-    /// Millimetres, lying on its long side.
+    /// Millimetres.
     pub size: DVec2,
 }
 
@@ -34,15 +34,36 @@ impl Paper {
     /// The smallest that takes the plans at a working scale, and the elevations at half of it.
     pub fn for_building(survey: &Survey) -> Self {
         let sizes = if survey.building.project.units == Units::Imperial { AMERICAN } else { ISO };
-        let needs = [(View::Roof, 1.0), (View::Elevation(Side::South), 2.0)]
-            .map(|(view, slack)| (views::estimate(survey, &view), slack));
-        let fits = |(paper, limit): &(Self, f64)| {
-            needs.iter().all(|&((size, annotation), slack)| {
-                (size * 1000.0 / (limit * slack) + annotation + DVec2::Y * CAPTION).cmple(field(*paper).size()).all()
+        let needs = [(View::Roof, 1.0), (View::Elevation(Side::South), 2.0)];
+        let needs = needs.map(|(view, slack)| (views::estimate(survey, &view), slack));
+        let fits = |&(paper, limit): &(Self, f64)| {
+            needs.iter().all(|&(need, slack)| {
+                least_scale(need, paper.room()).min(least_scale(need, paper.upright().room())) <= limit * slack
             })
         };
         sizes.into_iter().zip(LIMITS).find(fits).map_or(sizes[3], |found| found.0)
     }
+
+    /// Stood upright if that gives a view a larger scale.
+    pub fn turned_for(self, survey: &Survey, view: &View) -> Self {
+        let need = views::estimate(survey, view);
+        let scale = |paper: Self| standard_scale(least_scale(need, paper.room()), survey.building.project.units);
+        if scale(self.upright()) < scale(self) { self.upright() } else { self }
+    }
+
+    fn upright(self) -> Self {
+        Self { size: dvec2(self.size.y, self.size.x), ..self }
+    }
+
+    /// The millimetres that a view may take.
+    pub fn room(self) -> DVec2 {
+        field(self).size() - DVec2::Y * CAPTION
+    }
+}
+
+/// The largest scale at which so many metres, and millimetres of annotation, fit in `room`.
+pub(super) fn least_scale((size, annotation): (DVec2, DVec2), room: DVec2) -> f64 {
+    (size * 1000.0 / (room - annotation)).max_element()
 }
 
 /// The largest scale on an architect's rule that is no larger than 1:`least`.

@@ -94,7 +94,7 @@ fn select<'a>(views: &[&'a View], building: &Building, is_named: bool, split: bo
 
 /// One view in millimetres, under its label.
 fn panel(survey: &Survey, view: &View, room: DVec2) -> (Drawing, Vec<Finding>) {
-    let mut board = fitted(survey, view, room, |least| least.max(20.0).ceil());
+    let mut board = fitted(survey, view, room, |least| (least * 1.03).max(20.0).ceil());
     let (advisories, drawing) = (advisories(view, &board, room), board.finish());
     let (mut panel, scale, size) = (on_paper(drawing.units), drawing.scale, drawing.bounds.size() / drawing.mm(1.0));
     let (width, top_left) = (size.x.max(OTHER.x), dvec2(drawing.bounds.min.x, drawing.bounds.max.y));

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use modeller_geometry::{Aabb, DVec2, DVec3, Degrees, Plane, Rect, Region, Segment, Solid, dvec3};
+use modeller_geometry::{Aabb, DVec2, DVec3, Degrees, Plane, Rect, Region, Segment, dvec3};
 use modeller_language::{Compass as Side, format_area, format_length};
-use modeller_model::{Kind, Site, Units};
+use modeller_model::{Element, Kind, Site, Units};
 
-use super::{material_key, plan_grid};
+use super::overhead::plan_of;
+use super::{NUDGE, material_key, plan_grid};
 use crate::annotate::dimension::Margin;
 use crate::annotate::{Board, FIGURES, faults, levels};
 use crate::drawing::closed;
@@ -18,39 +19,70 @@ use crate::{Colour, Dash, Drawing, Figure, Layer, Options, Pen, View};
 
 const FINISH: Finish = Finish::Washed(0.5);
 
-/// The area whose paving and planting a view shows. More would shrink the building to nothing.
-pub(super) fn grounds(survey: &Survey, view: &View) -> Rect {
+/// Which elements a view shows. Grounds that lie far off would shrink the building to nothing, and
+/// a tree must not hide it.
+pub(super) fn shows(survey: &Survey, view: &View) -> impl Fn(&Element) -> bool + Sync {
     let (built, size) = (survey.built.plan(), survey.built.size().max_element());
-    match view {
-        View::Site => {
-            let lot = survey.building.site.as_ref().map_or(Rect::EMPTY, |site| site.outline.bounds());
-            built.union(lot).grown((3.0 * size).max(60.0))
-        }
+    let lot = survey.building.site.as_ref().map_or(Rect::EMPTY, |site| site.outline.bounds());
+    let grounds = match view {
+        View::Site => built.union(lot).grown((3.0 * size).max(60.0)),
         View::Axon => built.grown(size * 0.8 + 4.0),
         _ => Rect::EMPTY,
+    };
+    let projection = Projection::onto(view.plane_through(DVec3::ZERO));
+    let drawn = move |bounds: Aabb| Rect::of(bounds.corners().map(|corner| projection.point(corner)));
+    let building = drawn(survey.built);
+    let is_in_the_way = move |element: &Element| {
+        (*view == View::Axon && element.kind == Kind::Planting)
+            && (element.bounds.centre() - survey.built.centre()).dot(view.towards()) > 0.0
+            && drawn(element.bounds).intersection(building).size().element_product()
+                > 0.2 * building.size().element_product()
+            && element.bounds.size().z > 2.5
+    };
+    move |element| survey.is_built(element) || (encloses(grounds, element.bounds.plan()) && !is_in_the_way(element))
+}
+
+/// The level ground, just under the lowest thing that is walked on, and whether it hides what is
+/// below. Linked terrain takes its place, and a building that is much in the ground is left bare.
+fn ground(survey: &Survey) -> Option<(Face, bool)> {
+    let (built, mut level) = (survey.built, survey.ground);
+    for element in survey.building.elements() {
+        let foot = match element.kind {
+            Kind::Paving if element.linked.is_some() => return None,
+            Kind::Slab | Kind::Paving => element.bounds.max.z,
+            Kind::Stair | Kind::Ramp => element.bounds.min.z,
+            _ => continue,
+        };
+        level = if foot > survey.ground - 0.7 { level.min(foot) } else { level };
     }
+    let plane = Plane { normal: DVec3::Z, distance: (level - NUDGE).max(built.min.z - NUDGE) };
+    let extent = survey.building.bounds().plan().grown(2.0 * built.size().max_element());
+    Some((Face::on(plane, &extent.corners()), level - built.min.z < 0.4 * built.size().z))
 }
 
 pub(super) fn draft(survey: &Survey, view: &View, options: Options) -> Board {
-    let (building, towards, grounds) = (survey.building, view.towards(), grounds(survey, view));
+    let (building, towards, shows) = (survey.building, view.towards(), shows(survey, view));
     let mut drawing = Drawing::new(options.scale, building.project.units);
     if survey.built.is_empty() {
         return Board::new(drawing);
     }
-    let everything = building.bounds();
-    let (plane, screens) =
-        (view.plane_through(everything.centre() + towards * everything.size().length()), Faces::default());
-    let sight = Sight { solids: survey.solids(), towards, cut: plane, screens: &screens, grounds };
+    let (everything, ground) = (building.bounds(), ground(survey));
+    let plane = view.plane_through(everything.centre() + towards * everything.size().length() * 4.0);
+    let screens = Faces::new(ground.iter().filter(|ground| ground.1).map(|ground| ground.0.clone()).collect());
+    let sight = Sight { shows: &shows, ..Sight::new(survey.solids(), plane, &screens) };
+    if let (View::Site, Some(site)) = (view, &building.site) {
+        drawing.add(Layer::Ground, None, Figure::Fill(site.outline.clone(), Colour::LOT));
+    }
     // Shadows are kept short, so that those of a tower stay on its sheet.
     let run = (0.3 * survey.built.plan().size().max_element() / survey.built.size().z.max(0.1)).min(0.6);
     let sun = match view {
-        View::Axon => dvec3(-0.55, -0.8, 1.1),
+        View::Axon => dvec3(-0.35, -0.65, 1.25),
         _ => (Degrees(building.project.north.0 + 215.0).bearing() * run).extend(1.0),
     };
     let mut seen = Seen::from(sight, options.shade.then_some(sun), drawing.mm(1.0), &|_| FINISH);
-    if *view != View::Roof && survey.built.size().z < 2.0 * survey.built.plan().size().max_element() {
-        let ground = Plane { normal: DVec3::Z, distance: (survey.ground - 0.05).max(survey.built.min.z) };
-        seen.receive_shadows(Face::on(ground, &grounds.grown(survey.built.size().z).corners()));
+    let is_low = survey.built.size().z < 2.0 * survey.built.plan().size().max_element();
+    if let Some((ground, _)) = ground.filter(|_| *view != View::Roof && is_low) {
+        seen.receive_shadows(ground);
     }
     seen.draw(&mut drawing);
 
@@ -59,9 +91,8 @@ pub(super) fn draft(survey: &Survey, view: &View, options: Options) -> Board {
         seen.regions(|body| body.element.kind.is_landscape() == is_grounds).map(Region::area).sum::<f64>()
     };
     board.grounds_share = area(true) / (area(true) + area(false)).max(1e-9);
-    if *view != View::Roof && building.elements().any(|e| e.kind.is_landscape() && !encloses(grounds, e.bounds.plan()))
-    {
-        board.note("Paving and planting far from the building are left out.");
+    if *view != View::Roof && !building.elements().all(|element| shows(element)) {
+        board.note("What lies far from the building, or would hide it, is left out.");
     }
     if options.annotate && !board.subject.is_empty() {
         match view {
@@ -85,7 +116,7 @@ fn annotate_roof(board: &mut Board, survey: &Survey, seen: &Seen) {
         .building
         .of_kind(Kind::Wall)
         .filter(|wall| wall.wall().is_none_or(|wall| wall.external) && bears_roof(wall.bounds));
-    let walls = fused(&walls.flat_map(|wall| wall.solids()).map(Solid::shadow).collect::<Vec<_>>());
+    let walls = fused(&walls.flat_map(|wall| wall.solids()).map(plan_of).collect::<Vec<_>>());
     if !walls.is_empty() {
         board.add(
             Layer::Overhead,
@@ -139,11 +170,8 @@ fn mark_slope(board: &mut Board, plane: Plane, region: &Region) {
 
 fn annotate_site(board: &mut Board, survey: &Survey) {
     let ground = survey.building.ground_storey().into_iter().flat_map(|storey| storey.elements.iter());
-    let built: Vec<Region> = ground
-        .filter(|e| matches!(e.kind, Kind::Wall | Kind::Slab))
-        .flat_map(|e| e.solids())
-        .map(Solid::shadow)
-        .collect();
+    let built: Vec<Region> =
+        ground.filter(|e| matches!(e.kind, Kind::Wall | Kind::Slab)).flat_map(|e| e.solids()).map(plan_of).collect();
     let walls = survey
         .building
         .of_kind(Kind::Wall)
@@ -167,6 +195,9 @@ fn annotate_site(board: &mut Board, survey: &Survey) {
         let (inner, outer) = (margin.ends(walls), margin.ends(lot.union(walls)));
         if inner != outer {
             margin.chain(board, &[inner, outer].concat());
+            let nearest =
+                if side == Side::South { walls.max.with_y(walls.min.y) } else { walls.max.with_x(walls.min.x) };
+            [walls.min, nearest].into_iter().for_each(|corner| margin.witness(board, corner));
         }
         margin.chain(board, &outer);
     }

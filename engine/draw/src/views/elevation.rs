@@ -2,7 +2,7 @@
 
 use modeller_geometry::{Aabb, DVec3, Plane, Polygon, Rect, Region, Segment, dvec2};
 use modeller_language::Compass as Side;
-use modeller_model::{Axis, GridLine, Kind, Role};
+use modeller_model::{Axis, Element, GridLine, Kind, Role};
 
 use super::{NUDGE, material_key};
 use crate::annotate::dimension::Margin;
@@ -12,7 +12,7 @@ use crate::flat::{fused, part, stretch_inside};
 use crate::hidden::{Face, Faces, Sight};
 use crate::paint::{Cut, Finish, Linework, Seen};
 use crate::survey::Survey;
-use crate::{Colour, Drawing, Figure, Layer, Options, Pen, View};
+use crate::{Colour, Drawing, Figure, Item, Layer, Options, Pen, View};
 
 /// Millimetres of paper that the ground runs on past the building, and that it is drawn deep.
 const GROUND_RUN: f64 = 7.0;
@@ -25,9 +25,12 @@ pub(super) fn draft(survey: &Survey, view: &View, options: Options) -> Board {
     }
     let ([right, up], towards) = (view.axes(), view.towards());
     let (plane, sun, finish) = match view {
-        // Indoors the sun is nearly behind the viewer, or it would leave every room in shade.
+        // Indoors the sun is nearly behind the viewer, or it would leave every deep room in shade.
         View::Section(section) => {
-            (view.plane_through(section.line.from.extend(0.0) - towards * NUDGE), [-0.12, 0.16], Finish::Washed(0.7))
+            let plane = view.plane_through(section.line.from.extend(0.0) - towards * NUDGE);
+            let depth = survey.built.corners().map(|corner| -plane.height(corner)).into_iter().fold(0.0, f64::max);
+            let fall = (0.6 / depth).min(0.12);
+            (plane, [-0.75 * fall, fall], Finish::Washed(0.72))
         }
         _ => (
             view.plane_through(survey.built.centre() + towards * survey.built.size()),
@@ -35,13 +38,14 @@ pub(super) fn draft(survey: &Survey, view: &View, options: Options) -> Board {
             Finish::Washed(0.5),
         ),
     };
+    let shows = |element: &Element| survey.is_built(element);
     let extent = Rect::of(survey.built.corners().map(|corner| view.project(corner)));
-    let mut cut = Cut::through(survey.solids(), plane, false);
+    let mut cut = Cut::through(survey.solids(), plane, shows);
     let earth = earth(survey, &cut, extent.grown(drawing.mm(GROUND_RUN) + 1.0));
     let mut screens = std::mem::take(&mut cut.screens);
     screens.extend(earth.convex_pieces().iter().map(|ring| Face::on(plane, ring)));
     let screens = Faces::new(screens);
-    let sight = Sight { solids: survey.solids(), towards, cut: plane, screens: &screens, grounds: Rect::EMPTY };
+    let sight = Sight { shows: &shows, ..Sight::new(survey.solids(), plane, &screens) };
     let sun = options.shade.then_some(towards + right * sun[0] + up * sun[1]);
     let seen = Seen::from(sight, sun, drawing.mm(1.0), &|_| finish);
     seen.draw(&mut drawing);
@@ -172,13 +176,17 @@ fn measure(board: &mut Board, survey: &Survey, plane: Plane, clear: Rect) {
 
 fn name_rooms(board: &mut Board, survey: &Survey, plane: Plane) {
     let reach = |size: DVec3| size.dot(plane.normal.abs()) / 2.0;
+    let is_joinery =
+        |item: &&Item| matches!(item.layer, Layer::Door | Layer::Glazing) && matches!(item.figure, Figure::Fill(..));
+    let joinery: Vec<Rect> = board.items.iter().filter(is_joinery).map(|item| item.figure.bounds()).collect();
+    joinery.into_iter().for_each(|bounds| board.avoid(bounds));
     for room in survey
         .building
         .of_kind(Kind::Room)
         .filter(|room| plane.height(room.bounds.centre()).abs() < reach(room.bounds.size()))
     {
         let air = room.room().map(|detail| detail.space.section(plane)).unwrap_or_default();
-        if let Some(outline) = air.largest() {
+        if let Some(outline) = air.largest().filter(|outline| board.subject.contains(outline.bounds().centre())) {
             rooms::label_section(board, room, outline);
         }
     }

@@ -7,14 +7,14 @@ mod overhead;
 mod plan;
 mod stair;
 
-use modeller_geometry::{Aabb, DVec2, Rect, dvec2};
+use modeller_geometry::{Aabb, DVec2, DVec3, Rect, dvec2};
 use modeller_language::Compass as Side;
 use modeller_model::Axis;
 
 use crate::annotate::dimension::Margin;
 use crate::annotate::{Board, Note, grid};
-use crate::flat::encloses;
-use crate::paint::{Finish, Seen};
+
+use crate::paint::{Finish, Projection, Seen};
 use crate::survey::Survey;
 use crate::view::spoken;
 use crate::{Options, View};
@@ -34,23 +34,39 @@ pub(crate) fn draft(survey: &Survey, view: &View, options: Options) -> Board {
 /// How large a view will be before it is drawn: metres of building, and millimetres of annotation.
 /// Views that should share a scale give the same answer.
 pub(crate) fn estimate(survey: &Survey, view: &View) -> (DVec2, DVec2) {
-    let with_grounds = |within: Rect| {
-        let grounds = survey.building.elements().filter(|e| e.kind.is_landscape() && encloses(within, e.bounds.plan()));
-        survey.built.union(Aabb::around(grounds.map(|element| element.bounds)))
+    let with_grounds = || {
+        let shows = above::shows(survey, view);
+        survey.built.union(Aabb::around(survey.building.elements().filter(|e| shows(e)).map(|element| element.bounds)))
     };
     let (size, annotation) = match view {
-        View::Plan(_) | View::Roof => (survey.built.plan().union(survey.grid_extent()).size(), dvec2(64.0, 64.0)),
+        View::Plan(_) | View::Roof => {
+            let grounds = if survey.has_grounds { 2.0 * plan::THRESHOLD - 5.0 } else { 0.0 };
+            let mut annotation = DVec2::splat(52.0 + grounds);
+            for axis in Axis::BOTH {
+                let has_marks = survey.sections().iter().any(|section| axis.of(section.line.direction()).abs() > 0.5);
+                annotation += axis.unit() * if has_marks { 18.0 } else { 0.0 };
+            }
+            (survey.built.plan().union(survey.grid_extent()).size(), annotation)
+        }
         View::Site => {
             let lot = survey.building.site.as_ref().map_or(Rect::EMPTY, |site| site.outline.bounds());
-            (with_grounds(above::grounds(survey, view)).plan().union(lot).size() * 1.15, dvec2(30.0, 30.0))
+            (with_grounds().plan().union(lot).size() * 1.15, dvec2(30.0, 30.0))
         }
         View::Axon => {
-            let corners = with_grounds(above::grounds(survey, view)).corners();
-            (Rect::of(corners.map(|corner| view.project(corner))).size() * dvec2(1.0, 0.9), dvec2(8.0, 8.0))
+            let shows = above::shows(survey, view);
+            let shown = survey.building.elements().filter(|element| shows(element));
+            let corners = shown
+                .flat_map(|element| element.bounds.corners())
+                .map(|corner| corner.with_z(corner.z.max(survey.ground)));
+            let projection = Projection::onto(view.plane_through(DVec3::ZERO));
+            (Rect::of(corners.map(|corner| projection.point(corner))).size() * dvec2(1.0, 0.92), dvec2(8.0, 8.0))
         }
-        View::Elevation(_) | View::Section(_) => {
+        View::Elevation(_) => {
             let size = survey.built.size();
             (dvec2(size.x.max(size.y), size.z), dvec2(66.0, 36.0))
+        }
+        View::Section(_) => {
+            (Rect::of(survey.built.corners().map(|corner| view.project(corner))).size(), dvec2(66.0, 36.0))
         }
     };
     (if size.is_finite() { size.max(DVec2::ONE) } else { DVec2::ONE }, annotation)
@@ -84,5 +100,7 @@ fn material_key(board: &mut Board, seen: &Seen, finish: Finish) {
         }
     }
     areas.sort_by(|a, b| b.1.total_cmp(&a.1));
-    board.notes.extend(areas.into_iter().take(8).filter(|(_, area)| *area > 0.5).map(|(note, _)| note));
+    areas.retain(|(_, area)| *area > 0.5);
+    board.notes.extend((!areas.is_empty()).then_some(Note::Heading("MATERIALS")));
+    board.notes.extend(areas.into_iter().take(8).map(|(note, _)| note));
 }

@@ -11,14 +11,17 @@ use crate::annotate::dimension::Margin;
 use crate::annotate::stations::openings_and_steps;
 use crate::annotate::{Board, SMALL, faults, levels, marks, rooms, skew};
 use crate::drawing::closed;
-use crate::flat::{boxed, encloses, fused};
+use crate::flat::{boxed, bridged};
 use crate::hidden::{Body, Face, Faces, Sight, Solids, Tree};
 use crate::paint::{Cut, Finish, Seen};
 use crate::survey::Survey;
-use crate::{Colour, Drawing, Figure, Layer, Options, Pen, View, circle};
+use crate::{Colour, Drawing, Figure, Item, Layer, Options, Pen, View, circle};
 
 /// Metres above the floor that a plan is cut, and below it that the plan still sees.
 const REACH: f64 = 1.2;
+
+/// Millimetres of paper round the building in which a sheet shows its grounds.
+pub(super) const THRESHOLD: f64 = 6.0;
 
 /// The elements near one floor, sorted by how a plan shows them.
 struct Floor<'a> {
@@ -32,13 +35,16 @@ struct Floor<'a> {
     stairs: Vec<Broken<'a>>,
     overhead: Vec<&'a Element>,
     trees: Vec<&'a Element>,
+    /// Those over lower wings, which are seen whole though they rise through the cut.
+    roofs: Vec<&'a Element>,
 }
 
 impl<'a> Floor<'a> {
     fn new(survey: &Survey<'a>, storey: &'a Storey) -> Self {
-        let cut = storey.elevation + (storey.height * 0.6).clamp(0.3, REACH) + NUDGE;
-        let [solid, openings, missed, overhead, trees] = Default::default();
-        let mut floor = Self { storey, cut, solid, openings, missed, stairs: Vec::new(), overhead, trees };
+        let is_top = survey.building.storeys.iter().all(|other| other.elevation <= storey.elevation);
+        let cut = storey.elevation + NUDGE + if is_top { REACH } else { (storey.height * 0.6).clamp(0.3, REACH) };
+        let [solid, openings, missed, overhead, trees, roofs] = Default::default();
+        let mut floor = Self { storey, cut, solid, openings, missed, stairs: Vec::new(), overhead, trees, roofs };
         let (low, high) = (storey.elevation - REACH, storey.top().max(cut) + 0.05);
         for element in survey.storeys_between(low, high).flat_map(|i| survey.building.storeys[i].elements.iter()) {
             let is_own_roof = element.kind == Kind::Roof && element.storey == storey.id;
@@ -47,12 +53,13 @@ impl<'a> Floor<'a> {
                 floor.sort(element, survey);
             }
         }
+        // Under a floor that is lived on, foundations are in the ground.
+        if floor.rooms().next().is_some() {
+            floor.solid.retain(|element| element.kind != Kind::Foundation || element.bounds.max.z > storey.elevation);
+        }
         // A window over a door or another window has no place of its own on the plan.
         let gaps = Tree::new(floor.openings.iter().map(|element| boxed(Rect::of(opening::gap(element)))));
-        floor.missed.retain(|element| {
-            let own = boxed(Rect::of(opening::gap(element)).grown(-0.02));
-            gaps.find(|other| other.meets(own).then_some(0.0), Some).is_none()
-        });
+        floor.missed.retain(|element| !gaps.meets_any(boxed(Rect::of(opening::gap(element)).grown(-0.02))));
         floor
     }
 
@@ -74,7 +81,10 @@ impl<'a> Floor<'a> {
                     (is_own && survey.built.plan().contains(element.bounds.plan().centre())).then_some(element),
                 );
             }
-            Paving | Planting if !encloses(survey.threshold(), element.bounds.plan()) => {}
+            // Linked terrain often runs through the building, and is seldom near the floor everywhere.
+            Paving if element.linked.is_some() && (!is_below || min.z < self.storey.elevation - 2.0) => {}
+            kind if !kind.is_landscape() && !survey.is_built(element) => {}
+            Roof if is_cut && !self.is_under(element) => self.roofs.push(element),
             Stair if let Some(broken) = Broken::new(element, self.cut) => self.stairs.push(broken),
             Slab | Roof | Beam | Member | Duct | Pipe if min.z > self.cut => self.overhead.push(element),
             _ if min.z > self.cut => self.overhead.extend(is_own.then_some(element)),
@@ -84,6 +94,28 @@ impl<'a> Floor<'a> {
             }
             _ => self.solid.push(element),
         }
+    }
+
+    /// Whether any of this storey lies under a roof.
+    fn is_under(&self, roof: &Element) -> bool {
+        let plan = Region::unite(&roof.solids().map(overhead::plan_of).collect::<Vec<_>>());
+        let mut near = self.storey.elements.iter().filter(|element| element.bounds.plan().meets(roof.bounds.plan()));
+        near.any(|element| match (element.room(), element.kind) {
+            (Some(room), _) => room.outline.intersection(&plan).area() > 0.5,
+            (_, Kind::Wall | Kind::Slab) => plan.contains(element.bounds.plan().centre()),
+            _ => false,
+        })
+    }
+
+    /// Draws the roofs that are seen whole, and gives convex rings that cover them.
+    fn draw_roofs(&self, drawing: &mut Drawing) -> Vec<Vec<DVec2>> {
+        let solids = Solids::new(self.roofs.iter().flat_map(|&roof| roof.parts.iter().map(move |part| (roof, part))));
+        let top = self.roofs.iter().map(|roof| roof.bounds.max.z).fold(self.cut, f64::max) + 1.0;
+        let nothing = Faces::default();
+        let sight = Sight::new(&solids, Plane { normal: DVec3::Z, distance: top }, &nothing);
+        let seen = Seen::from(sight, None, drawing.mm(1.0), &finish);
+        seen.draw(drawing);
+        seen.regions(|_| true).flat_map(Region::convex_pieces).collect()
     }
 
     fn parts(&self) -> impl Iterator<Item = (&'a Element, &'a Part)> {
@@ -102,29 +134,38 @@ impl<'a> Floor<'a> {
         self.solid.iter().copied().filter(|element| matches!(element.kind, Kind::Stair | Kind::Ramp))
     }
 
-    /// Tints the rooms, and crosses the holes in their floors that no stair comes through.
-    fn draw_rooms(&self, drawing: &mut Drawing) {
+    /// Tints the rooms, and crosses the holes in the floor that no stair comes through. Gives those.
+    fn draw_rooms(&self, drawing: &mut Drawing, survey: &Survey) -> Vec<Polygon> {
         for (room, outline) in self.rooms() {
             drawing.add(Layer::Room, Some(&room.id), Figure::Fill(outline.clone(), Colour::ROOM));
         }
-        let is_floor = |e: &&&Element| e.kind == Kind::Slab && (e.bounds.max.z - self.storey.elevation).abs() < 0.15;
-        let slabs = self.solid.iter().filter(is_floor).flat_map(|slab| slab.solids());
-        let slices: Vec<Region> = slabs.map(|solid| solid.slice(solid.bounds().max.z - NUDGE)).collect();
-        for hole in Region::unite(&slices).polygons.into_iter().flat_map(|polygon| polygon.holes).map(Polygon::new) {
-            let (bounds, middle) = (hole.bounds(), hole.bounds().centre());
-            if hole.area() < 0.5 || !self.rooms().any(|(_, outline)| outline.contains(middle)) {
+        let floor = self.storey.elevation;
+        let is_floor = |e: &&&Element| e.kind == Kind::Slab && (e.bounds.max.z - floor).abs() < 0.15;
+        let slabs: Vec<Region> =
+            self.solid.iter().filter(is_floor).flat_map(|slab| slab.solids()).map(overhead::plan_of).collect();
+        let storeys = survey.storeys_between(floor - 1.0, floor + 0.1).map(|i| &survey.building.storeys[i]);
+        let rooms: Vec<&Region> =
+            storeys.flat_map(|storey| storey.elements.iter()).filter_map(|e| Some(&e.room()?.outline)).collect();
+        let tree = Tree::new(rooms.iter().map(|outline| boxed(outline.bounds())));
+        let stairs = Tree::new(self.whole_stairs().map(|stair| boxed(stair.bounds.plan())));
+        let mut voids = Vec::new();
+        for hole in Region::unite(&slabs).polygons.into_iter().flat_map(|polygon| polygon.holes).map(Polygon::new) {
+            let (bounds, mut is_indoors) = (hole.bounds(), false);
+            tree.meeting(boxed(bounds), |i| is_indoors |= rooms[i].contains(bounds.centre()));
+            if hole.area() < 0.5 || !is_indoors {
                 continue;
             }
-            let is_plain =
-                hole.is_convex() && !self.whole_stairs().any(|stair| stair.bounds.plan().meets(bounds.grown(-0.1)));
-            let corners = bounds.corners().map(|corner| {
-                hole.edges().map(|edge| edge.from).min_by(|a, b| a.distance(corner).total_cmp(&b.distance(corner)))
-            });
-            drawing.add(Layer::Floor, None, Figure::Fill(hole.into(), Colour::PAPER));
-            if let (true, [Some(a), Some(b), Some(c), Some(d)]) = (is_plain, corners) {
+            drawing.add(Layer::Floor, None, Figure::Fill(hole.clone().into(), Colour::PAPER));
+            if hole.is_convex() && !stairs.meets_any(boxed(bounds.grown(-0.1))) {
+                let nearest = |corner: DVec2| {
+                    hole.outer.iter().copied().min_by(|a, b| a.distance(corner).total_cmp(&b.distance(corner)))
+                };
+                let [a, b, c, d] = bounds.corners().map(|corner| nearest(corner).unwrap_or(corner));
                 drawing.add(Layer::Overhead, None, Figure::Lines(vec![vec![a, c], vec![b, d]], Pen::DATUM));
+                voids.push(hole);
             }
         }
+        voids
     }
 
     fn draw_symbols(&self, drawing: &mut Drawing) {
@@ -155,40 +196,55 @@ pub(super) fn draft(survey: &Survey, storey: &Id, options: Options) -> Board {
     };
     let floor = Floor::new(survey, &survey.building.storeys[index]);
     let (plane, solids) = (Plane { normal: DVec3::Z, distance: floor.cut }, Solids::new(floor.parts()));
-    let mut cut = Cut::through(&solids, plane, true);
+    let mut cut = Cut::through(&solids, plane, |_| true);
     let gaps: Vec<[DVec2; 4]> =
         floor.openings.iter().chain(&floor.missed).map(|element| opening::gap(element)).collect();
     let through = |element: &&Element| element.opening().map(|detail| detail.span().thickened(detail.depth + 0.004));
     cut.notch(&floor.missed.iter().filter_map(through).collect::<Vec<_>>());
 
+    let voids = floor.draw_rooms(&mut drawing, survey);
     let mut screens = std::mem::take(&mut cut.screens);
+    screens.extend(floor.draw_roofs(&mut drawing).iter().map(|ring| Face::on(plane, ring)));
     screens.extend(floor.stairs.iter().flat_map(|broken| &broken.below).map(|ring| Face::on(plane, ring)));
     let walls = Faces::new(screens.iter().cloned().chain(gaps.iter().map(|ring| Face::on(plane, ring))).collect());
     let screens = Faces::new(screens);
-    let sight =
-        Sight { solids: &solids, towards: DVec3::Z, cut: plane, screens: &screens, grounds: survey.threshold() };
+    let sight = Sight::new(&solids, plane, &screens);
 
-    floor.draw_rooms(&mut drawing);
     Seen::from(sight, None, drawing.mm(1.0), &finish).draw(&mut drawing);
     floor.draw_symbols(&mut drawing);
-    overhead::draw(&mut drawing, &floor.overhead, Sight { screens: &walls, ..sight });
+    let is_built = cut.slices.iter().any(|slice| slice.body.is_fabric());
+    overhead::draw(&mut drawing, &floor.overhead, plane, &walls, is_built);
     cut.draw(&mut drawing);
+    let has_grounds = floor.solid.iter().chain(&floor.trees).any(|element| element.kind.is_landscape());
+    let is_building = |item: &&Item| !matches!(item.layer, Layer::Paving | Layer::Planting | Layer::Hatch);
+    let building = Rect::around(drawing.items.iter().filter(is_building).map(|item| item.figure.bounds()));
+    let is_trimmed = options.trim && has_grounds && !building.is_empty();
+    if is_trimmed {
+        drawing.crop(building.grown(drawing.mm(THRESHOLD)));
+    }
+    let grounds = std::mem::replace(&mut drawing.bounds, building);
 
     let mut board = Board::new(drawing);
+    if is_trimmed {
+        board.bounds = grounds;
+    }
     if options.annotate {
         board.subject = board.subject.union(survey.grid_extent());
+        voids.iter().for_each(|void| rooms::label_void(&mut board, void));
         label(&mut board, survey, &floor, index);
-        measure(&mut board, survey, &cut, &gaps);
+        let own = floor.solid.iter().filter(|element| element.kind == Kind::Wall && element.storey == *storey);
+        measure(&mut board, survey, &cut, &gaps, Rect::around(own.map(|wall| wall.bounds.plan())));
     }
     let is_here = |place: Aabb| place.max.z > floor.storey.elevation - 0.01 && place.min.z < floor.storey.top() - 0.01;
     faults::ring(&mut board, survey, &View::Plan(storey.clone()), is_here);
+    board.bounds = board.bounds.union(grounds);
     board
 }
 
 fn finish(body: &Body) -> Finish {
     use Kind::*;
     match body.element.kind {
-        Paving | Planting | Roof => Finish::Washed(0.72),
+        Paving | Planting | Roof => Finish::Washed(0.78),
         Furniture | Box | Stair | Ramp | Marker | Other => Finish::White,
         _ => Finish::Bare,
     }
@@ -197,18 +253,20 @@ fn finish(body: &Body) -> Finish {
 fn label(board: &mut Board, survey: &Survey, floor: &Floor, index: usize) {
     let level = levels::level(floor.storey.elevation, board.units);
     board.note(format!("Floor level {level}."));
-    board.note("Dashed lines are overhead. Areas are net, inside the wall faces.");
+    board.note("Dashed lines are overhead.");
     floor.stairs.iter().for_each(|broken| broken.annotate(board));
     for stair in floor.whole_stairs() {
         let share = if floor.stairs.iter().any(|broken| broken.covers(stair)) { 0.3 } else { 1.0 };
         stair::annotate_whole(board, stair, floor.storey.elevation, share);
     }
-    for element in floor.solid.iter().filter(|element| matches!(element.kind, Kind::Furniture | Kind::Box)) {
+    let is_in_the_way = |element: &&Element| matches!(element.kind, Kind::Furniture | Kind::Box | Kind::Stair);
+    let stairs = floor.stairs.iter().map(|broken| broken.element);
+    for element in floor.solid.iter().copied().filter(is_in_the_way).chain(stairs) {
         board.avoid(element.bounds.plan());
     }
-    for (number, room) in survey.numbered(index, Kind::Room) {
-        rooms::label_plan(board, room, &number);
-    }
+    let rooms = survey.numbered(index, Kind::Room);
+    rooms.iter().for_each(|(number, room)| rooms::label_plan(board, room, number));
+    rooms::list(board, &rooms);
     for element in floor.storey.elements.iter().filter(|element| element.parts.is_empty()) {
         let Some(marker) = element.marker() else { continue };
         let (at, mm) = (marker.at.truncate(), board.mm(1.0));
@@ -241,7 +299,7 @@ fn label(board: &mut Board, survey: &Survey, floor: &Floor, index: usize) {
 }
 
 /// Three chains on the south and west, for openings, grid and overall, and the first on every side.
-fn measure(board: &mut Board, survey: &Survey, cut: &Cut, gaps: &[[DVec2; 4]]) {
+fn measure(board: &mut Board, survey: &Survey, cut: &Cut, gaps: &[[DVec2; 4]], own_walls: Rect) {
     if board.subject.is_empty() {
         return;
     }
@@ -250,9 +308,9 @@ fn measure(board: &mut Board, survey: &Survey, cut: &Cut, gaps: &[[DVec2; 4]]) {
     let walls: Vec<Segment> = regions.clone().flat_map(Region::edges).collect();
     if walls.iter().any(|&edge| edge.length() > 1.0 && skew::is_skew(edge)) {
         let closed = Region::from_rings(gaps);
-        skew::measure(board, &fused(regions.chain([&closed])), gaps);
+        skew::measure(board, &bridged(regions.chain([&closed]), 0.02), gaps);
     }
-    let outer = Rect::around(walls.iter().map(|edge| edge.bounds()));
+    let outer = Rect::around(walls.iter().map(|edge| edge.bounds())).union(own_walls);
     let fabric =
         Rect::around(cut.slices.iter().filter(|slice| slice.body.is_fabric()).map(|slice| slice.region.bounds()));
     let spans_most = |rect: &Rect| rect.size().cmpge(fabric.size() * 0.5).all() && !rect.is_empty();

@@ -10,7 +10,7 @@ use crate::{Colour, Drawing, Figure, Layer, Pen, circle};
 
 /// A stair that climbs through a plan's cut, divided at its break line.
 pub(super) struct Broken<'a> {
-    element: &'a Element,
+    pub element: &'a Element,
     stair: &'a Stair,
     /// Convex rings.
     pub below: Vec<Vec<DVec2>>,

@@ -49,7 +49,7 @@ fn exit(prism: &Prism, margin: f64, from: DVec3, along: DVec3) -> Option<f64> {
     (entry < exit).then_some(exit)
 }
 
-const BARE: Options = Options { scale: 100.0, annotate: false, shade: false };
+const BARE: Options = Options { scale: 100.0, annotate: false, shade: false, trim: false };
 
 #[test]
 fn every_point_shows_the_box_that_a_ray_meets_first() {
