@@ -9,12 +9,12 @@ const RULES: &str = r#"A building is NDJSON: one JSON object a line, where `t` n
 X is east, Y north, Z up. Angles are degrees. Every `z` and `sill` is above the storey's floor.
 - length: metres, or a string: "900mm", "12'", "3'-6\"".
 - point: "B/2" where two grid lines cross, "B+1.2/2-0.3" offset from there, or a fixed [4.2, 6]. Prefer grid points, which follow grid edits.
-- storeys: an id, a list, or a range "l1..l9". Needed when there are several. What is hosted repeats on its host's storeys.
+- storeys: an id, a list, or a range "l1..l9". Needed when there are several, unless a default is shown. What is hosted repeats on its host's storeys.
 - compass: north|east|south|west.
 - position, of a thing's centre along a wall: "centre", "start", "end" (flush), "40%", a grid reference "B+1.2", or a length from the west or south end (negative: from the far end).
 - OUTLINE: `rect` [two opposite corners] or `ring` [three or more points], and optional `holes` [{"rect":…} or {"ring":…}].
 - HOST: `room`+`side`, `footprint`+`side`, `between` [two rooms], or `wall` (a wall or curtain id). Then `at` (position or list; centre), or `count` spread evenly (`per_bay` true: in each grid bay); `head` (height of its top); `storey`. An opening must fit between the walls that it meets.
-Rooms should tile their footprint, edge on edge, and each needs a door. A straight stair of one 3 m storey is 4.2 m long, and needs 1 m of floor at each end."#;
+Rooms should tile their footprint, edge on edge, and each needs a door. A straight stair of one 3 m storey is 4.2 m long, and needs 1 m of floor at each end. A chimney or shaft is a short, thick `wall` with a `height`, clear of other walls or on their line."#;
 
 const OUTLINE: [&str; 3] = ["rect", "ring", "holes"];
 const HOST: [&str; 10] = ["room", "footprint", "side", "between", "wall", "at", "count", "per_bay", "head", "storey"];

@@ -102,6 +102,8 @@ impl JsonSchema for Entity {
                 *known = json!({"type": "string"});
             }
         }
-        schemars::json_schema!({"type": "object", "properties": properties, "required": ["t"]})
+        let about = "With an `id` and no `t`, only the fields given change. Where a string is asked for, \
+                     a list or fixed point is a string of JSON, as in \"[4.2, 6]\", and metres take a unit, as in \"1.2m\".";
+        schemars::json_schema!({"type": "object", "description": about, "properties": properties})
     }
 }

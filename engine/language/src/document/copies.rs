@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use modeller_geometry::{DVec2, Degrees};
+use modeller_geometry::{DVec2, Degrees, Segment, ring_edges, tolerance};
 use modeller_model::{Axis, Code, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -29,8 +29,9 @@ impl Resolver<'_> {
 
     fn expand(&mut self, row: usize, copy: &Repeat) -> Result<Vec<Entry>, Failure> {
         let originals = self.originals(row, copy)?;
+        let doors = self.doors_out_of(&originals);
         let (id, count) = (&self.rows[row].id, copy.count.unwrap_or(1));
-        if self.copies.len() + originals.len() * count as usize > limits::ENTITIES {
+        if self.copies.len() + (originals.len() + doors.len()) * count as usize > limits::ENTITIES {
             return Err(too_many_entities().in_field("count").into());
         }
         let storeys = copy.storey.as_ref().map(|storeys| self.select(storeys));
@@ -48,6 +49,7 @@ impl Resolver<'_> {
                 return Err(Fault::new(Code::DuplicateId, message, "give one of them another id").into());
             }
             let placement = placement(copy, step, &self.lines, &names);
+            let first = entries.len();
             entries.extend(
                 originals.iter().map(|original| Entry {
                     id: names[&original.id].clone(),
@@ -59,6 +61,11 @@ impl Resolver<'_> {
                         .unwrap_or_else(|| original.storeys.clone()),
                 }),
             );
+            let doors = doors.iter().filter_map(|door| self.door_to_neighbour(door, &entries[first..], &placement));
+            let id = |door: &Entry| Id::from(format!("{prefix}/{}", door.id));
+            let doors: Vec<Entry> =
+                doors.map(|door| Entry { id: id(&door), line: self.rows[row].number, ..door }).collect();
+            entries.extend(doors);
         }
         Ok(entries)
     }
@@ -117,12 +124,64 @@ impl Resolver<'_> {
         Ok(chosen)
     }
 
+    /// The openings between one of these rooms and a room that is not among them.
+    fn doors_out_of(&mut self, originals: &[Entry]) -> Vec<Entry> {
+        let rooms: FxHashSet<&Id> = originals.iter().filter(|it| it.entity.name() == "room").map(|it| &it.id).collect();
+        let leads_out = |entity: &Entity| matches!(entity.standing().1, Standing::With([Some(a), Some(b)]) if rooms.contains(a) != rooms.contains(b));
+        // One that names what a copy makes is not copied, and cannot be settled before that copy is.
+        let is_declared = |row: usize| {
+            let mut mentions = self.rows[row].statement.mentions.iter().filter(|it| it.field == "between");
+            mentions.all(|room| self.declared.contains_key(&room.name))
+        };
+        let rows =
+            (0..self.rows.len()).filter(|&row| self.entity(row).is_some_and(|it| leads_out(it)) && is_declared(row));
+        let rows: Vec<usize> = rows.collect();
+        let mut doors: Vec<Entry> = self.copies.iter().filter(|entry| leads_out(&entry.entity)).cloned().collect();
+        doors.extend(rows.into_iter().filter_map(|row| self.sound_entry(row)));
+        doors
+    }
+
+    /// Such an opening again, if the room's copy has its wall against the same neighbour, as along a corridor.
+    fn door_to_neighbour(&self, door: &Entry, made: &[Entry], placement: &Placement<'_>) -> Option<Entry> {
+        let Standing::With([Some(a), Some(b)]) = door.entity.standing().1 else { return None };
+        let (room, neighbour) = if placement.names.contains_key(a) { (a, b) } else { (b, a) };
+        let copy = made.iter().find(|entry| entry.id == placement.names[room])?;
+        let edges = |id: &Id| {
+            let entity = match self.declared.get(id) {
+                Some(&row) => self.entity(row)?,
+                None => &self.copies[*self.copy_index.get(id)?].entity,
+            };
+            let rings = [entity.outline()?.outer(&self.lines)].into_iter().chain(entity.outline()?.holes(&self.lines));
+            Some(rings.flat_map(|ring| ring_edges(&ring).collect::<Vec<_>>()).collect::<Vec<Segment>>())
+        };
+        let (own, theirs) = (edges(room)?, edges(neighbour)?);
+        let is_shared = |edge: Segment| theirs.iter().any(|other| runs_along(edge, *other));
+        let carried = |edge: &Segment| Segment::new(placement.point(edge.from), placement.point(edge.to));
+        own.iter().find(|edge| is_shared(**edge) && is_shared(carried(edge)))?;
+        let beside = self.storeys_of_sound(neighbour)?;
+        let is_moved_up = self.storeys_of_sound(room) != Some(&copy.storeys);
+        let stands = |level: &usize| beside.contains(level) && (is_moved_up || door.storeys.contains(level));
+        let storeys: Arc<[usize]> = copy.storeys.iter().copied().filter(stands).collect();
+        (!storeys.is_empty()).then(|| Entry {
+            entity: Arc::new(placed(&door.entity, placement)),
+            storeys,
+            ..door.clone()
+        })
+    }
+
     fn sound_entry(&mut self, row: usize) -> Option<Entry> {
         self.settle(row);
         let State::Sound(storeys) = &self.states[row] else { return None };
         let (id, line) = (self.rows[row].id.clone(), self.rows[row].number);
         Some(Entry { id, line, entity: self.entity(row)?.clone(), storeys: storeys.clone() })
     }
+}
+
+/// Whether two edges have a stretch in common.
+fn runs_along(edge: Segment, other: Segment) -> bool {
+    let [from, to] = [other.from, other.to].map(|end| edge.along(end).clamp(0.0, edge.length()));
+    [other.from, other.to].iter().all(|&end| edge.aside(end).abs() < tolerance::LINEAR)
+        && (to - from).abs() > tolerance::LINEAR
 }
 
 /// The mirroring, the rotation, and `step` times the move.

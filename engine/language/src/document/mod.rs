@@ -20,6 +20,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use points::point_on_grid;
 pub(crate) use repair::{map_grid_refs, rename_in, with_field};
 pub(crate) use rows::Row;
+pub(crate) use storeys::Standing;
 
 use crate::tokens::{Tokens, content};
 use crate::value::Mention;

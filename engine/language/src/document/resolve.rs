@@ -122,6 +122,7 @@ impl<'a> Resolver<'a> {
         let row = &self.rows[row];
         let subject = match (row.statement.kind, row.statement.is_named) {
             (Some(kind), true) if fault.code != Code::UnknownEntity => format!("{kind} `{}`: ", row.statement.id),
+            (_, false) if fault.code == Code::UnknownReference => format!("`{}`: ", row.id),
             (Some(kind), false) if !matches!(fault.code, Code::UnknownEntity | Code::UnknownField) => {
                 format!("{kind}: ")
             }

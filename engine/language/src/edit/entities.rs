@@ -8,14 +8,15 @@ use serde_json::Value;
 
 use super::patch::Patch;
 use super::{EditError, Object};
-use crate::document::{rename_in, with_field};
+use crate::document::{Standing, rename_in, with_field};
 use crate::tokens::Tokens;
 use crate::value::{name_of, quoted};
 use crate::{Document, EntitySpec, line};
 
 impl Document {
     /// Removes entities, by id or as `line:7`, and puts others. One that is put replaces the line that
-    /// has its id; a grid, project or site needs none. `living@l2` means one storey of a repeat.
+    /// has its id, or with no `t` changes the fields that it gives; a grid, project or site needs no id.
+    /// `living@l2` means one storey of a repeat.
     pub fn edit(&self, put: &[Value], remove: &[String]) -> Result<String, EditError> {
         let mut patch = Patch::new(self)?;
         let mut removed = BTreeSet::new();
@@ -28,7 +29,7 @@ impl Document {
         removed.iter().for_each(|&row| patch.remove(row));
         let (mut replaced, mut new) = (FxHashSet::default(), Vec::new());
         for value in put {
-            let object = object_of(value)?;
+            let object = self.whole(object_of(value)?, remove.is_empty())?;
             let id = object.get("id").and_then(name_of);
             let only = || derived_id(&object).filter(|_| matches!(kind_of(&object), Some("grid" | "project" | "site")));
             match id.clone().or_else(only).and_then(|id| Some((*self.declared.get(&id)?, id))) {
@@ -58,7 +59,42 @@ impl Document {
                 None => patch.add(object),
             }
         }
-        Ok(patch.finish())
+        Ok(self.keep_on_their_storey(patch.finish()))
+    }
+
+    /// When a building gets a second storey, the lines that needed no `storey` are given the first.
+    fn keep_on_their_storey(&self, text: String) -> String {
+        let [only] = self.storeys() else { return text };
+        let after = self.reparse(text.as_str());
+        let (true, Ok(mut patch)) = (after.storeys().len() > 1, Patch::new(&after)) else { return text };
+        let storey = after.storeys().iter().find(|level| level.id == only.id).unwrap_or(&after.storeys()[0]);
+        for (index, row) in after.rows.iter().enumerate().filter(|(_, row)| self.declared.contains_key(&row.id)) {
+            if row.statement.entity.as_ref().is_some_and(|it| matches!(it.standing(), (None, Standing::Only))) {
+                let previous = if row.statement.is_named { "id" } else { "t" };
+                patch
+                    .alter(index, |tokens| tokens.set("storey", &Value::from(&*storey.id).to_string(), Some(previous)));
+            }
+        }
+        patch.finish()
+    }
+
+    /// What is put with no `t` changes only the fields that it gives, and a null removes one.
+    fn whole(&self, mut object: Object, must_exist: bool) -> Result<Object, EditError> {
+        if let Some(id) = object.get("id").and_then(name_of).filter(|_| !object.contains_key("t")) {
+            match self.one_storey_of(&id).map_or_else(|| self.row_named(&id), |(row, _)| Ok(row)) {
+                Ok(row) => object = self.declared(&self.rows[row].id).into_iter().flatten().chain(object).collect(),
+                Err(error) if must_exist => return Err(error),
+                Err(_) => {}
+            }
+        }
+        object.retain(|_, value| !value.is_null());
+        let spec = kind_of(&object).and_then(EntitySpec::named);
+        for (key, value) in &mut object {
+            if spec.and_then(|spec| spec.field(key)).is_some_and(|field| field.form != "text") {
+                unquote_lists(value);
+            }
+        }
+        Ok(object)
     }
 
     fn row_named(&self, id: &str) -> Result<usize, EditError> {
@@ -167,10 +203,17 @@ pub(super) fn with_item(names: &Value, name: &str) -> Value {
 fn object_of(value: &Value) -> Result<Object, EditError> {
     let tokens = value.as_str().map_or_else(|| Tokens::of(&value.to_string()), Tokens::of);
     let hint = r#"give each entity as an object, such as {"t":"storey","id":"ground","height":3}"#;
-    let mut object =
-        tokens.ok_or_else(|| EditError::bad(format!("{} is not an entity", quoted(value)), hint))?.object();
-    object.retain(|_, value| !value.is_null());
-    Ok(object)
+    Ok(tokens.ok_or_else(|| EditError::bad(format!("{} is not an entity", quoted(value)), hint))?.object())
+}
+
+/// A tool's schema gives each field one type, so a list may arrive as a string of JSON.
+fn unquote_lists(value: &mut Value) {
+    match value {
+        Value::String(text) if let Ok(list @ Value::Array(_)) = text.parse() => *value = list,
+        Value::Array(items) => items.iter_mut().for_each(unquote_lists),
+        Value::Object(members) => members.values_mut().for_each(unquote_lists),
+        _ => {}
+    }
 }
 
 fn kind_of(object: &Object) -> Option<&'static str> {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::tokens::{Members, canonical, content};
 use crate::value::{Fault, Mention, Reader, Repair, name_of, read_name};
-use crate::{Entity, EntitySpec, limits, nearest};
+use crate::{Compass, Entity, EntitySpec, limits, nearest};
 
 /// All that one line says. It is a pure function of the line's text, so documents share it.
 #[derive(Debug, Default)]
@@ -155,11 +155,27 @@ fn read_fields(kind: &'static str, fields: &[(Id, Value)], statement: &mut State
         faults.retain(|fault| fault.code != Code::MissingField || !explains(fault));
         faults.extend(strays);
     }
+    if faults.is_empty() {
+        faults.extend(misnamed_host(fields));
+    }
     if let Some(entity) = entity.as_ref().filter(|_| faults.is_empty()) {
         faults.extend(sense::check(entity).err());
     }
     (statement.kind, statement.entity) = (Some(kind), entity.map(Arc::new));
     (statement.faults, statement.mentions) = (faults, reader.mentions);
+}
+
+/// The two usual slips in naming an opening's wall.
+fn misnamed_host(fields: &[(Id, Value)]) -> Option<Fault> {
+    let field = |key: &str| fields.iter().find(|(name, _)| *name == key).map(|(_, value)| value);
+    if field("between").and_then(Value::as_array).is_some_and(|rooms| rooms.contains(&"outside".into())) {
+        let hint = "for an opening in an outer wall, give `room` and `side`";
+        return Some(Fault::bad("`outside` is not a room", hint).in_field("between"));
+    }
+    let is_side = |wall: &Value| Compass::ALL.iter().any(|side| *wall == side.name());
+    field("wall").filter(|wall| is_side(wall) && field("side").is_none()).and(field("room").or(field("footprint")))?;
+    let fault = Fault::new(Code::UnknownField, "`wall` names a wall entity, and not a side", "did you mean `side`?");
+    Some(fault.in_field("wall").repair(Some(Repair::Rename("side"))))
 }
 
 /// Faults for the fields that the entity does not have, or has twice.

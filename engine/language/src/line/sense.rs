@@ -163,7 +163,7 @@ fn opening(entity: &Entity, hosts: [bool; 4], side: Option<Compass>) -> Result<(
     require(
         !(is_shared && is_placed),
         "at",
-        "`count` and `per_bay` place the openings themselves",
+        &format!("`{}` places the openings itself", if aperture.per_bay { "per_bay" } else { "count" }),
         "remove `at`, or list every position in it",
     )?;
     require(aperture.height >= limits::SMALLEST, "head", "its head is not above its sill", "raise `head`")?;

@@ -268,7 +268,7 @@ impl<const MILLIMETRES: u8> Field for AtLeast<MILLIMETRES> {
     }
 }
 
-/// Sizes along X and Y.
+/// Sizes along X and Y, or one size for a square.
 #[derive(Debug)]
 pub struct Plan;
 
@@ -276,7 +276,10 @@ impl Field for Plan {
     type Value = DVec2;
 
     fn read(value: &Value, reader: &mut Reader<'_>) -> Result<DVec2, Fault> {
-        <[Size; 2]>::read(value, reader).map(DVec2::from)
+        match value.is_array() {
+            true => <[Size; 2]>::read(value, reader).map(DVec2::from),
+            false => Size::read(value, reader).map(DVec2::splat),
+        }
     }
 
     fn form() -> String {

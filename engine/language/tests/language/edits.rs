@@ -64,3 +64,21 @@ fn a_moved_point_keeps_the_half_that_stays() {
     assert_eq!(moved(json!(["4m", 1]), 4.0, 5.5), json!(["4m", 5.5]));
     assert_eq!(moved(Value::Null, 4.2, 0.1 + 0.2), "B/1+0.3");
 }
+
+#[test]
+fn a_put_with_no_t_changes_the_fields_that_it_gives() {
+    let put = [
+        json!({"id": "top", "form": "hip", "pitch": null}),
+        json!({"t": "marker", "id": "m", "at": "[1, 2]", "kind": "[3]"}),
+    ];
+    let house = sound(cottage().edit(&put, &[]).unwrap());
+    assert_eq!(line(&house, "top"), r#"{"t":"roof","id":"top","on":"house","form":"hip"}"#);
+    assert_eq!(line(&house, "m"), r#"{"t":"marker","id":"m","at":[1,2],"kind":"[3]"}"#);
+}
+
+#[test]
+fn a_second_storey_leaves_the_rooms_on_the_first() {
+    let house = sound(cottage().edit(&[json!({"t": "storey", "id": "upper", "height": 2.7})], &[]).unwrap());
+    assert!(line(&house, "bed").starts_with(r#"{"t":"room","id":"bed","storey":"ground","#));
+    assert_eq!(*house.entry("house").unwrap().storeys, [0, 1]);
+}

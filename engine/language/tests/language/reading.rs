@@ -46,7 +46,10 @@ fn an_encoding_survives_a_save() {
 #[test]
 fn a_slip_gives_one_finding_whose_fix_restores_the_file() {
     let slips = [
-        (r#""t":"window","id""#, r#""t":"windw","id""#, Code::UnknownEntity),
+        (r#""t":"roof""#, r#""t":"rooof""#, Code::UnknownEntity),
+        (r#""on""#, r#""footprint""#, Code::UnknownField),
+        (r#""gable""#, r#""pitched""#, Code::BadValue),
+        (r#""room":"bed","side""#, r#""room":"bed","wall""#, Code::UnknownField),
         (r#""width""#, r#""widht""#, Code::UnknownField),
         (r#""room":"bed""#, r#""room":"bedd""#, Code::UnknownReference),
         (r#"["living","bed"]"#, r#"["livng","bed"]"#, Code::UnknownReference),
@@ -91,4 +94,22 @@ fn input_past_a_limit_is_refused() {
     let newer = Document::parse(STARTER.replace(r#""format":1"#, r#""format":2"#));
     assert!(newer.refusal().unwrap().message.contains("format 2") && newer.entries().is_empty());
     assert!(newer.shift_line("B", 1.0).is_err());
+}
+
+#[test]
+fn a_copied_room_keeps_its_door_while_it_stays_on_the_corridor() {
+    let hotel = sound(
+        r#"{"t":"storey","id":"ground","height":3}
+{"t":"room","id":"corridor","rect":[[0,0],[12,2]]}
+{"t":"room","id":"bed","rect":[[0,2],[4,7]]}
+{"t":"door","id":"door","between":["corridor","bed"],"into":"bed"}
+{"t":"copy","id":"no","of":"bed","offset":[4,0],"count":3}"#
+            .into(),
+    );
+    let Entity::Door(door) = &*hotel.entry("no2/door").unwrap().entity else { panic!() };
+    assert_eq!(
+        (door.between.clone(), door.into.clone()),
+        (Some(["corridor".into(), "no2/bed".into()]), Some("no2/bed".into()))
+    );
+    assert!(hotel.entry("no3/bed").is_some() && hotel.entry("no3/door").is_none());
 }
