@@ -1,10 +1,11 @@
 //! Booleans on convex rings and prisms. Every joint in a building is one body carved by another.
 
-use modeller_geometry::tolerance::LINEAR;
+use modeller_geometry::tolerance::{AREA, LINEAR};
 use modeller_geometry::{Aabb, DVec2, Prism, Rect, Region, Segment, Slope, clip_ring, ring_edges, signed_area};
 use smallvec::SmallVec;
 
 use crate::index::Indexed;
+use crate::outline::tidy;
 
 /// Convex and anticlockwise.
 pub type Ring = Vec<DVec2>;
@@ -44,8 +45,23 @@ fn sides(ring: &[DVec2]) -> impl Iterator<Item = Segment> {
     ring_edges(ring).filter(|edge| edge.from.distance_squared(edge.to) > LINEAR * LINEAR)
 }
 
+/// Most rings are rectangles along the axes, which need no clipping.
+fn as_rect(ring: &[DVec2]) -> Option<Rect> {
+    let &[a, b, c, d] = ring else { return None };
+    let is_square = |a: DVec2, b: DVec2, c: DVec2, d: DVec2| {
+        ((a.x - b.x).abs() + (b.y - c.y).abs() + (c.x - d.x).abs() + (d.y - a.y).abs()) < AREA
+    };
+    (is_square(a, b, c, d) || is_square(b, c, d, a)).then(|| Rect { min: a.min(c), max: a.max(c) })
+}
+
 /// What two rings share, unless they only touch.
 pub fn common(ring: &[DVec2], other: &[DVec2]) -> Option<Ring> {
+    if let (Some(mine), Some(theirs)) = (as_rect(ring), as_rect(other)) {
+        let shared =
+            if theirs.grown(LINEAR).intersection(mine) == mine { None } else { Some(mine.intersection(theirs)) };
+        return (shared.unwrap_or(mine).size().min_element() > LINEAR)
+            .then(|| shared.map_or_else(|| ring.to_vec(), |shared| shared.corners().into()));
+    }
     let mut kept: Option<Ring> = None;
     for depth in sides(other).map(left_of) {
         let now = kept.as_deref().unwrap_or(ring);
@@ -175,6 +191,21 @@ pub fn carve_in_turn(bodies: &[Vec<Prism>], cutters: &[Prism]) -> Vec<Vec<Prism>
         carve(body.clone(), near.take_while(|other| other.0 < turn).map(|other| other.1))
     };
     bodies.iter().zip(1..).map(carved).collect()
+}
+
+/// The same body in few pieces, without the splinters that many cuts leave.
+pub fn healed(mut body: Vec<Prism>) -> Vec<Prism> {
+    let planes = |piece: &Prism| {
+        [piece.bottom, piece.top].map(|slope| [slope.z, slope.gradient.x, slope.gradient.y].map(f64::to_bits))
+    };
+    body.sort_by_key(planes);
+    let heal = |alike: &[Prism]| match alike {
+        [only] => vec![only.clone()],
+        _ => {
+            Prism::fill(&tidy(Region::from_rings(alike.iter().map(|piece| &piece.ring))), alike[0].bottom, alike[0].top)
+        }
+    };
+    body.chunk_by(|a, b| planes(a) == planes(b)).flat_map(heal).collect()
 }
 
 /// A ring as a prism that reaches above and below everything.

@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use modeller_geometry::{DVec2, Prism, Rect, dvec2};
+use modeller_geometry::{DVec2, Polygon, Prism, Rect, Segment, dvec2};
 use modeller_language::{Block, Furniture, Item as Article};
 use modeller_model::{Code, Detail, Element, Finding, Kind, Material};
+use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::carve::carve_in_turn;
+use crate::carve::{bounds_of, carve, carve_in_turn, middle_of, shaft};
 use crate::fault::Fault;
-use crate::maker::{Item, Maker};
+use crate::index::Indexed;
+use crate::maker::{Item, Maker, of_kind};
+use crate::outline::are_parallel;
 use crate::profile::circle;
-use crate::storey::Context;
+use crate::storey::{BATCH, Context};
 
 /// An entry of `assets/furniture.ron`, which explains the fields.
 #[derive(Deserialize)]
@@ -78,46 +81,85 @@ impl Piece {
     }
 }
 
-pub fn piece(context: Context<'_>, item: &Item, piece: &Furniture) -> Result<Option<Element>, Fault> {
-    let (maker, model) = (context.maker, Model::of(piece.item));
-    let Some(space) = context.plan.space(&piece.room) else { return Ok(None) };
-    let size = dvec2(piece.width.unwrap_or(model.size.x), piece.depth.unwrap_or(model.size.y));
-    let (back, facing) = match piece.side {
-        Some(side) => {
-            let backing = space.backing(side, &piece.at, maker.lines());
-            let spot =
-                backing.and_then(|backing| Some((backing.spot(&piece.at, size.x, maker.lines())?, backing.inward())));
-            spot.ok_or_else(|| {
-                let message =
-                    format!("furniture `{}` has no place on the {} wall of `{}`", item.id, side.name(), piece.room);
-                Finding::new(
-                    Code::BadValue,
-                    &item.id,
-                    message,
-                    "name a grid line that crosses that wall, or another `side`",
-                )
-                .field("at")
-            })?
-        }
-        None => {
-            let middle = || {
-                space
-                    .net
-                    .largest()
-                    .map(|floor| if floor.outer.len() == 4 { floor.bounds().centre() } else { floor.deepest_point() })
-            };
-            let centre = piece.point.as_ref().map(|point| maker.point(point)).or_else(middle).unwrap_or_default();
-            (centre - piece.facing.vector() * size.y / 2.0, piece.facing.vector())
-        }
+/// A piece of furniture, placed.
+struct Standing<'a> {
+    item: &'a Item,
+    article: Article,
+    size: DVec2,
+    /// The middle of its back.
+    back: DVec2,
+    facing: DVec2,
+}
+
+/// A storey's furniture. A counter gives way to the appliances in it, and at a corner to another counter.
+pub fn elements(context: Context<'_>, items: &[Item], faults: &mut Vec<Fault>) -> Vec<Arc<Element>> {
+    let placed = of_kind!(items, Furniture)
+        .filter_map(|(item, piece)| Standing::new(context, item, piece).map_err(|fault| faults.push(fault)).ok()?);
+    let pieces = Indexed::new(placed, |piece| bounds_of(&piece.plan()));
+    let element = |piece: &Standing<'_>| {
+        let near =
+            (piece.article == Article::Counter).then(|| pieces.near(bounds_of(&piece.plan()))).into_iter().flatten();
+        let fitted = near.filter(|other| match other.article {
+            Article::Sink | Article::Cooker | Article::Fridge => true,
+            Article::Counter => other.item.id < piece.item.id && !are_parallel(other.facing, piece.facing),
+            _ => false,
+        });
+        piece.element(context.maker, &Vec::from_iter(fitted.filter_map(|other| shaft(&other.plan())))).map(Arc::new)
     };
-    let placed = |prism: &Prism| {
-        let ring = prism.ring.iter().map(|&point| point * size / model.size).collect();
-        Prism { ring, ..*prism }.placed(-facing.perp(), facing, back.extend(maker.floor()))
-    };
-    let parts =
-        model.parts.iter().map(|(material, body)| maker.body(body.iter().map(placed).collect(), material.clone()));
-    let element = maker.element((maker.id(item), item), Kind::Furniture, parts, Detail::None);
-    Ok(element.map(|element| Element { name: Some(piece.item.name().to_owned()), ..element }))
+    pieces.all.par_iter().with_min_len(BATCH).filter_map(element).collect()
+}
+
+impl<'a> Standing<'a> {
+    /// `None` if its room is left out.
+    fn new(Context { maker, plan, .. }: Context<'_>, item: &'a Item, piece: &Furniture) -> Result<Option<Self>, Fault> {
+        let Some(space) = plan.space(&piece.room) else { return Ok(None) };
+        let usual = Model::of(piece.item).size;
+        let size = dvec2(piece.width.unwrap_or(usual.x), piece.depth.unwrap_or(usual.y));
+        let (back, facing) = match piece.side {
+            Some(side) => {
+                let backing = space.backing(side, &piece.at, maker.lines());
+                let spot = backing
+                    .and_then(|backing| Some((backing.spot(&piece.at, size.x, maker.lines())?, backing.inward())));
+                spot.ok_or_else(|| {
+                    let message =
+                        format!("furniture `{}` has no place on the {} wall of `{}`", item.id, side.name(), piece.room);
+                    let hint = "name a grid line that crosses that wall, or another `side`";
+                    Finding::new(Code::BadValue, &item.id, message, hint).field("at")
+                })?
+            }
+            None => {
+                let middle = |floor: &Polygon| {
+                    if floor.outer.len() == 4 && floor.is_convex() {
+                        middle_of(&floor.outer)
+                    } else {
+                        floor.deepest_point()
+                    }
+                };
+                let centre =
+                    piece.point.as_ref().map(|point| maker.point(point)).or_else(|| space.net.largest().map(middle));
+                (centre.unwrap_or_default() - piece.facing.vector() * size.y / 2.0, piece.facing.vector())
+            }
+        };
+        Ok(Some(Self { item, article: piece.item, size, back, facing }))
+    }
+
+    fn plan(&self) -> [DVec2; 4] {
+        Segment::new(self.back, self.back + self.facing * self.size.y).thickened(self.size.x)
+    }
+
+    fn element(&self, maker: Maker<'_>, cutters: &[Prism]) -> Option<Element> {
+        let model = Model::of(self.article);
+        let placed = |prism: &Prism| {
+            let ring = prism.ring.iter().map(|&point| point * self.size / model.size).collect();
+            Prism { ring, ..*prism }.placed(-self.facing.perp(), self.facing, self.back.extend(maker.floor()))
+        };
+        let parts = model
+            .parts
+            .iter()
+            .map(|(material, body)| maker.body(carve(body.iter().map(placed).collect(), cutters), material.clone()));
+        let element = maker.element((maker.id(self.item), self.item), Kind::Furniture, parts, Detail::None)?;
+        Some(Element { name: Some(self.article.name().to_owned()), ..element })
+    }
 }
 
 pub fn block(maker: Maker<'_>, item: &Item, block: &Block) -> Option<Element> {

@@ -16,7 +16,7 @@ pub struct Shapes([Mutex<FxHashMap<u64, Solid>>; SHARDS]);
 impl Shapes {
     /// The result depends on the prisms alone, and not on which equal body came first.
     pub fn solid(&self, mut prisms: Vec<Prism>) -> Solid {
-        // The two sides of a sliver would count as one plane, and leave a hole in the surface.
+        // Slivers are what rounding leaves of nothing.
         prisms.retain(|prism| has_area(&prism.ring));
         let origin = prisms.first().map_or(DVec3::ZERO, |first| first.bottom.over(first.ring[0]).map(settled));
         let mut hasher = FxHasher::default();

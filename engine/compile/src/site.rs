@@ -4,7 +4,7 @@ use modeller_geometry::{DVec2, Degrees, Prism, Region, Slope};
 use modeller_language::{Entity, Planting};
 use modeller_model::{Detail, Element, Kind, Site};
 
-use crate::carve::{carve_in_turn, shaft};
+use crate::carve::{carve, carve_in_turn, shaft};
 use crate::fault::Fault;
 use crate::maker::{Item, Maker, of_kind};
 use crate::outline::polygon;
@@ -26,12 +26,24 @@ pub fn lot(maker: Maker<'_>, faults: &mut Vec<Fault>) -> Option<Site> {
     })
 }
 
-/// Paving gives way to floors and slabs, and a larger piece to a smaller, as a lawn does to a path.
+/// Paving gives way to floors, slabs and plants, and a larger piece to a smaller, as a lawn does to a path.
 pub fn landscape(context: Context<'_>, items: &[Item], faults: &mut Vec<Fault>) -> Vec<Element> {
     let maker = context.maker;
     let filled = |outline: &Region, top: f64| {
         Prism::fill(outline, Slope::level(maker.floor() - ROOT), Slope::level(maker.floor() + top))
     };
+    let (mut elements, mut taken) = (Vec::new(), Vec::new());
+    for (item, planting) in of_kind!(items, Planting) {
+        let [foliage, trunk] = match (&planting.at, polygon(maker, item, faults)) {
+            (Some(at), _) => tree(planting, maker.point(at), maker.floor()),
+            (None, Some(outline)) => [filled(&outline.into(), planting.height.unwrap_or(HEDGE_HEIGHT)), Vec::new()],
+            (None, None) => continue,
+        };
+        taken.extend(foliage.iter().chain(&trunk).filter(|piece| piece.bounds().min.z < maker.floor()).cloned());
+        let parts =
+            [maker.body(foliage, maker.material(None, "foliage")), maker.body(trunk, maker.material(None, "bark"))];
+        elements.extend(maker.element((maker.id(item), item), Kind::Planting, parts, Detail::None));
+    }
     let outlined = of_kind!(items, Paving)
         .filter_map(|(item, paving)| Some((item, paving, Region::from(polygon(maker, item, faults)?))));
     let mut pavings: Vec<_> = outlined.collect();
@@ -39,21 +51,10 @@ pub fn landscape(context: Context<'_>, items: &[Item], faults: &mut Vec<Fault>) 
     let bodies: Vec<Vec<Prism>> = pavings.iter().map(|(_, _, outline)| filled(outline, -THRESHOLD)).collect();
     let on_ground =
         context.setting.plates.all.iter().filter(|plate| !bodies.is_empty() && plate.bottom.z < maker.floor());
-    let floors: Vec<Prism> = on_ground.filter_map(|plate| shaft(&plate.ring)).collect();
-    let mut elements = Vec::new();
-    for ((item, paving, _), body) in pavings.iter().zip(carve_in_turn(&bodies, &floors)) {
+    taken.extend(on_ground.filter_map(|plate| shaft(&plate.ring)));
+    for ((item, paving, _), body) in pavings.iter().zip(carve_in_turn(&bodies, &taken)) {
         let part = maker.body(body, maker.document.material(&paving.material));
         elements.extend(maker.element((maker.id(item), item), Kind::Paving, [part], Detail::None));
-    }
-    for (item, planting) in of_kind!(items, Planting) {
-        let [foliage, trunk] = match (&planting.at, polygon(maker, item, faults)) {
-            (Some(at), _) => tree(planting, maker.point(at), maker.floor()),
-            (None, Some(outline)) => [filled(&outline.into(), planting.height.unwrap_or(HEDGE_HEIGHT)), Vec::new()],
-            (None, None) => continue,
-        };
-        let parts =
-            [maker.body(foliage, maker.material(None, "foliage")), maker.body(trunk, maker.material(None, "bark"))];
-        elements.extend(maker.element((maker.id(item), item), Kind::Planting, parts, Detail::None));
     }
     elements
 }
@@ -79,7 +80,9 @@ fn tree(planting: &Planting, at: DVec2, floor: f64) -> [Vec<Prism>; 2] {
             crown.extend(Prism::new(&ring[..if tier == 0 { 3 } else { 4 }], bottom, top));
         }
     }
-    let trunk = Prism::upright(&circle(at, (height / 45.0).min(radius / 4.0)), floor - ROOT, middle);
-    let trunk = crate::carve::carve(Vec::from_iter(trunk), &crown);
+    let girth = circle(at, (height / 45.0).min(radius / 4.0));
+    let trunk = Prism::upright(&girth, floor - ROOT, middle - half);
+    let neck = Prism::upright(&girth, middle - half, middle);
+    let trunk = trunk.into_iter().chain(carve(Vec::from_iter(neck), &crown)).collect();
     [crown, trunk]
 }

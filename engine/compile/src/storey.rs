@@ -52,18 +52,17 @@ pub fn build(
     elements.extend(structure.elements(maker));
     elements.extend(foundation::elements(context, &structure).into_iter().map(Arc::new));
     elements.extend(setting.guards.iter().filter_map(|it| guard(maker, &structure, it)).map(Arc::new));
+    elements.extend(furniture::elements(context, items, &mut faults));
     let loose: Vec<_> =
-        items.par_iter().with_min_len(BATCH).filter_map(|item| loose(context, item).transpose()).collect();
+        items.par_iter().with_min_len(BATCH).filter_map(|item| loose(maker, item).transpose()).collect();
     elements.extend(loose.into_iter().filter_map(|made| made.map_err(|fault| faults.push(fault)).ok()));
     elements.extend(site::landscape(context, items, &mut faults).into_iter().map(Arc::new));
     (elements, faults, openings.piercings(plan))
 }
 
 /// The element of an item that gives way to nothing.
-fn loose(context: Context<'_>, item: &Item) -> Result<Option<Arc<Element>>, Fault> {
-    let maker = context.maker;
+fn loose(maker: Maker<'_>, item: &Item) -> Result<Option<Arc<Element>>, Fault> {
     let element = match &*item.entity {
-        Entity::Furniture(piece) => furniture::piece(context, item, piece)?,
         Entity::Block(block) => furniture::block(maker, item, block),
         Entity::Duct(duct) => services::duct(maker, item, duct)?,
         Entity::Pipe(pipe) => services::pipe(maker, item, pipe)?,

@@ -51,17 +51,18 @@ fn uncovered(faces: &[Face]) -> Vec<Triangle> {
     let flat = |face: &Face| -> Vec<DVec2> {
         face.1.iter().map(|&point| dvec2((point - origin).dot(across), (point - origin).dot(up))).collect()
     };
-    let front = Region::from_rings(faces.iter().filter(|face| faces_front(face)).map(flat));
+
     let lifted = |region: &Region| -> Vec<Triangle> {
         let triangles = region.polygons.iter().flat_map(|polygon| polygon.triangles());
         triangles.map(|corners| corners.map(|point| origin + across * point.x + up * point.y)).collect()
     };
     if faces.iter().all(faces_front) {
-        return lifted(&front);
+        return lifted(&Region::from_rings(faces.iter().map(flat)));
     }
-    let back = Region::from_rings(faces.iter().filter(|face| !faces_front(face)).map(flat));
-    let mut triangles = lifted(&front.difference(&back));
-    triangles.extend(lifted(&back.difference(&front)).into_iter().map(|[a, b, c]| [a, c, b]));
+    // Faces are counted, and not united, so that both sides of a sliver cancel.
+    let [front, back] = Region::by_winding(faces.iter().map(flat));
+    let mut triangles = lifted(&front);
+    triangles.extend(lifted(&back).into_iter().map(|[a, b, c]| [a, c, b]));
     triangles
 }
 

@@ -38,6 +38,12 @@ impl Region {
         overlay(rings, [[]; 0], OverlayRule::Subject, FillRule::EvenOdd)
     }
 
+    /// Where more of the rings wind anticlockwise than clockwise, and where fewer do.
+    pub(crate) fn by_winding(rings: impl IntoIterator<Item = Vec<DVec2>>) -> [Self; 2] {
+        let rings = Vec::from_iter(rings);
+        [FillRule::Positive, FillRule::Negative].map(|fill| overlay(&rings, [[]; 0], OverlayRule::Subject, fill))
+    }
+
     /// The union of many regions, in one pass.
     pub fn unite<'a>(regions: impl IntoIterator<Item = &'a Self>) -> Self {
         Self::from_rings(regions.into_iter().flat_map(Self::rings))

@@ -6,7 +6,7 @@ use modeller_model::Id;
 use rustc_hash::FxHashMap;
 
 use super::Roof;
-use crate::carve::{FAR, body_bounds, carve, plan_of, shafts, within};
+use crate::carve::{FAR, body_bounds, carve, healed, plan_of, shafts, within};
 use crate::floor::{Hole, Plate};
 use crate::index::{Index, Indexed};
 use crate::maker::of_kind;
@@ -54,7 +54,8 @@ pub fn trim(storeys: Storeys<'_>, roofs: &mut [Roof<'_>], plates: &[Plate<'_>], 
         cutters.extend(earlier.flat_map(|earlier| earlier.body.iter().chain(&earlier.parapet)).cloned());
         let holes = holes.near(plan).filter(|hole| roof.is_flat() && hole.cuts(roof.wall_top));
         let holes: Vec<Prism> = holes.flat_map(|hole| shafts(&hole.region)).collect();
-        roofs[i].body = carve(std::mem::take(&mut roofs[i].body), holes.iter().chain(&cutters));
+        let body = carve(roof.body.clone(), holes.iter().chain(&cutters));
+        roofs[i].body = if body == roof.form.body { body } else { healed(body) };
         roofs[i].parapet = carve(std::mem::take(&mut roofs[i].parapet), &cutters);
     }
 }

@@ -16,6 +16,22 @@ fn every_catalogue_piece_stands_with_its_back_to_the_wall() {
 }
 
 #[test]
+fn a_counter_gives_way_to_a_sink_and_at_a_corner() {
+    let piece = |id: &str, item: &str, side: &str, width: f64| {
+        format!(r#"{{"t":"furniture","id":"{id}","item":"{item}","room":"living","side":"{side}","width":{width}}}"#)
+    };
+    let kitchen = sound(&[
+        COTTAGE,
+        &piece("a", "counter", "north", 4.0),
+        &piece("b", "counter", "west", 5.7),
+        &piece("c", "sink", "north", 1.0),
+    ]);
+    let worktop = |id: &str| one(&kitchen, id).parts[0].solid.shadow().area() / 0.6;
+    near(worktop("a"), 3.0);
+    near(worktop("b"), 5.1);
+}
+
+#[test]
 fn a_duct_keeps_its_section_round_bends_and_up_risers() {
     let duct =
         |fields: &str| one(&sound(&[GROUND, &format!(r#"{{"t":"duct","id":"it",{fields}}}"#)]), "it").volume() / 0.06;

@@ -72,29 +72,22 @@ fn any(rng: &mut Rng) -> Vec<Value> {
 
 #[test]
 fn solids_are_closed_and_their_surfaces_hold_their_volume() {
-    holds(200, any, |_, building| {
+    holds(1000, any, |_, building| {
         let is_sound = |solid: &Solid| {
             let mesh = solid.shape().mesh();
             solid.volume() < 1e-4
                 || mesh.is_closed() && (mesh.signed_volume() - solid.volume()).abs() < 1e-3 * (1.0 + solid.volume())
         };
-        building.elements().find(|element| !element.solids().all(is_sound)).map(|element| {
-            format!(
-                "{} is open {:?}",
-                element.id,
-                element
-                    .solids()
-                    .filter(|s| !is_sound(s))
-                    .map(|s| (s.volume(), s.shape().mesh().signed_volume(), s.shape().prisms().to_vec()))
-                    .next()
-            )
-        })
+        building
+            .elements()
+            .find(|element| !element.solids().all(is_sound))
+            .map(|element| format!("{} is open", element.id))
     });
 }
 
 #[test]
 fn no_two_solids_overlap() {
-    holds(600, any, |_, building| overlaps(building).into_iter().next());
+    holds(1500, any, |_, building| overlaps(building).into_iter().next());
 }
 
 #[test]
