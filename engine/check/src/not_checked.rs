@@ -37,7 +37,7 @@ impl Skip {
                 format!("Further clashes of {elements} with over {MOST_CLASHES} clashes or {MOST_RIVALS} neighbours")
             }
             Self::Span => {
-                format!("Spans not judged for {} of unknown material or line", counted(ids.len(), "beam", "beams"))
+                format!("Spans not judged for {} of unknown material or form", counted(ids.len(), "beam", "beams"))
             }
         };
         format!("{what}: {}.", listed(ids))

@@ -26,8 +26,13 @@ const SAME_PLACE: f64 = 0.005;
 /// The sine of 2°. Axes that differ by less are parallel.
 const PARALLEL: f64 = 0.035;
 
-/// Metres. Metal thinner than this is decking or cladding, which laps by design.
-const SHEETING: f64 = 0.003;
+/// The least share of the smaller of two linked sections that must be in the other. Less is a lap, as
+/// of decking, or a cleat along a flange.
+const SHARE: f64 = 0.25;
+
+/// Metres. A linked slab that is narrower than this is a footing or a landing, and one that is taller is a ramp.
+const NARROWEST_FLOOR: f64 = 2.0;
+const TALLEST_FLOOR: f64 = 0.8;
 
 /// A thing this many times longer than it is wide or deep is a joist, stud or bar.
 const SLENDER: f64 = 4.0;
@@ -139,7 +144,11 @@ fn is_joint(scene: &Scene, a: &Element, b: &Element, join: Join) -> bool {
         Join::Never => false,
         Join::Always | Join::Declared => true,
         Join::UnlessParallel => !run_together(a, b),
-        Join::UnlessBroad => a.bounds.intersection(b.bounds).plan().size().min_element() <= LIMITS.clash.lap,
+        Join::UnlessBroad => {
+            a.bounds.intersection(b.bounds).plan().size().min_element() <= LIMITS.clash.lap
+                || !is_floor(a)
+                || !is_floor(b)
+        }
         Join::UnlessInTheWay => !is_in_the_way(scene, a, b) && !is_in_the_way(scene, b, a),
         Join::BuiltIn => is_slender(unclassed(a, b)),
         Join::OneSystem => match (a.run(), b.run()) {
@@ -161,10 +170,21 @@ fn unclassed<'a>(a: &'a Element, b: &'a Element) -> &'a Element {
     if a.kind == Kind::Other { a } else { b }
 }
 
+/// Whether it lies close along the line between two of its farthest corners, at whatever angle.
 fn is_slender(element: &Element) -> bool {
-    let size = element.bounds.size();
-    let middle = size.element_sum() - size.max_element() - size.min_element();
-    size.max_element() > SLENDER * middle
+    let corners = element.triangles().flatten();
+    let farthest = |from: DVec3| {
+        corners.clone().max_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from))).unwrap_or(from)
+    };
+    let start = farthest(element.bounds.centre());
+    let (direction, length) = (farthest(start) - start).normalize_and_length();
+    corners.clone().all(|corner| SLENDER * (corner - start).cross(direction).length() < length)
+}
+
+fn is_floor(slab: &Element) -> bool {
+    let size = slab.bounds.size();
+    slab.linked.is_none()
+        || (size.z < TALLEST_FLOOR && slab.volume() > NARROWEST_FLOOR * size.z * size.truncate().length())
 }
 
 fn are_assembled(a: &Element, b: &Element) -> bool {
@@ -227,6 +247,9 @@ fn is_in_the_way(scene: &Scene, flight: &Element, other: &Element) -> bool {
 fn fault(scene: &Scene, [a, b]: [&Arc<Element>; 2], join: Join, overlap: &Overlap) -> Option<Fault> {
     let is_lap = || match join {
         Join::UnlessBroad => overlap.breadth <= LIMITS.clash.lap,
+        Join::UnlessParallel if a.linked.is_some() && overlap.depth <= LIMITS.clash.deepest_allowed() => {
+            overlap.volume < SHARE * a.volume().min(b.volume())
+        }
         Join::BuiltIn => overlap.volume > unclassed(a, b).volume() / 2.0,
         _ => false,
     };
@@ -239,8 +262,7 @@ fn fault(scene: &Scene, [a, b]: [&Arc<Element>; 2], join: Join, overlap: &Overla
     } else if overlap.passes_through {
         Some(Fault::Through)
     } else {
-        (join == Join::UnlessParallel && a.member().is_some() && overlap.shares_a_sheet && overlap.depth > SHEETING)
-            .then_some(Fault::Alongside)
+        (join == Join::UnlessParallel && a.member().is_some() && overlap.shares_a_sheet).then_some(Fault::Alongside)
     }
 }
 

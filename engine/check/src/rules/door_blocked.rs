@@ -21,7 +21,9 @@ const STEP: f64 = 0.45;
 const SLIDE_STEP: f64 = 0.1;
 const SLIDE_STEPS: i32 = 50;
 
-const OBSTACLES: Kinds = Kinds::SOLID.without(&[Kind::Door, Kind::Window, Kind::Ceiling, Kind::CurtainWall]);
+/// Linked terrain is seldom dug out for a basement, so paving is not among them.
+const OBSTACLES: Kinds =
+    Kinds::SOLID.without(&[Kind::Door, Kind::Window, Kind::Ceiling, Kind::CurtainWall, Kind::Paving]);
 const UNDERFOOT: Kinds = Kinds::of(&[Kind::Slab, Kind::Roof, Kind::Stair, Kind::Ramp, Kind::Paving, Kind::Box]);
 
 pub fn check(scene: &Scene, element: &Arc<Element>, found: &mut Findings) {

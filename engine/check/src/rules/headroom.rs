@@ -24,7 +24,8 @@ const CHEST: f64 = 1.2;
 /// Metres from a wall within which nobody's head goes.
 const SHOULDER: f64 = 0.45;
 
-const OVERHEAD: Kinds = Kinds::SOLID.without(&[Kind::Railing, Kind::Door, Kind::Window, Kind::Planting, Kind::Marker]);
+const OVERHEAD: Kinds =
+    Kinds::SOLID.without(&[Kind::Railing, Kind::Door, Kind::Window, Kind::Paving, Kind::Planting, Kind::Marker]);
 
 pub fn check(scene: &Scene, element: &Element) -> Option<Finding> {
     match element.kind {

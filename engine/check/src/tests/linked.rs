@@ -56,6 +56,8 @@ fn floors_may_lap_over_a_wall_but_not_over_a_room() {
     let slab = |id: &str, from: f64| element(id, Kind::Slab, "IfcSlab", [from, 0.0, -0.25], [from + 5.0, 5.0, 0.0]);
     assert!(depths([slab("a", 0.0), slab("b", 4.7)]).is_empty());
     assert_eq!(depths([slab("a", 0.0), slab("b", 3.0)]), [0.25]);
+    let pad = element("pad", Kind::Slab, "IfcSlab", [1.0, 1.0, -0.6], [3.0, 3.0, -0.1]);
+    assert!(depths([slab("a", 0.0), pad]).is_empty(), "a footing is often classed as a slab");
 }
 
 #[test]
@@ -145,4 +147,15 @@ fn a_discipline_sees_its_own_findings() {
     let report = Checker::default().check(&building);
     let seen = Discipline::ALL.map(|discipline| report.only(&building, &[discipline]).findings.len());
     assert_eq!(seen, [0, 1, 1, 0, 0]);
+}
+
+#[test]
+fn thin_sections_may_lap_but_not_lie_in_each_other() {
+    let sheet = |id: &str, y: f64| {
+        let axis = [0.0, 6.0].map(|x| DVec3::new(x, y, 0.005));
+        let detail = Detail::Member(Member { axis, size: dvec2(1.0, 0.01), material: Some(Structural::Steel) });
+        Element { detail, ..element(id, Kind::Beam, "IfcBeam", [0.0, y - 0.5, 0.0], [6.0, y + 0.5, 0.01]) }
+    };
+    assert!(depths([sheet("a", 0.0), sheet("b", 0.9)]).is_empty());
+    assert_eq!(depths([sheet("a", 0.0), sheet("b", 0.3)]), [0.01]);
 }

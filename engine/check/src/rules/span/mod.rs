@@ -10,7 +10,7 @@ mod support;
 
 use std::sync::Arc;
 
-use modeller_geometry::{Aabb, Segment};
+use modeller_geometry::{Aabb, Segment, dvec2};
 use modeller_model::{Code, Element, Finding, Id, Kind, Member, Structural, metres, word};
 use smallvec::SmallVec;
 
@@ -25,6 +25,9 @@ use crate::words::{listed, named};
 
 /// Metres. Supports closer together than this are one.
 const TOGETHER: f64 = 0.35;
+
+/// Metres of depth.
+const PANEL: f64 = 2.0;
 
 /// Stands between the two ends' ids in a span's identity.
 const BETWEEN: char = '\n';
@@ -102,8 +105,13 @@ fn plan(member: &Member) -> Segment {
     Segment::new(member.axis[0].truncate(), member.axis[1].truncate())
 }
 
+/// Some programs export wall panels as beams.
+fn is_panel(element: &Element) -> bool {
+    element.linked.is_some() && element.member().is_some_and(|member| member.size.y >= PANEL)
+}
+
 pub fn check(scene: &Scene, element: &Arc<Element>, found: &mut Findings) {
-    let member = element.member();
+    let member = element.member().filter(|_| !is_panel(element));
     if member.is_none_or(|member| member.material.is_none()) {
         found.skipped.push((Skip::Span, element.id.clone()));
     }
@@ -202,7 +210,11 @@ impl Beam {
         let in_steel = material != Structural::Steel && !exceeds(measured, LIMITS.span.of(Structural::Steel));
         let hint =
             if in_steel { "add a support, shorten the span or use steel" } else { "add a support or shorten the span" };
-        let [start, end] = span.ends.map(|end| end.map_or("", Id::as_str));
+        // West to east or south to north, so that it is the same span whichever way its beams are drawn.
+        let [mut start, mut end] = span.ends.map(|end| end.map_or("", Id::as_str));
+        if self.line.direction().dot(dvec2(0.8, 0.6)) < 0.0 {
+            (start, end) = (end, start);
+        }
         let finding = Finding::new(Code::SpanOverLimit, &weakest.element.entity, message, hint)
             .ids([weakest.element.id.clone()].into_iter().chain(others))
             .instance(format!("{start}{BETWEEN}{end}"))

@@ -4,7 +4,7 @@ use modeller_geometry::{DVec2, DVec3, Rect, Segment, convex_hull, ring_edges};
 use modeller_model::{Element, Kind, Member};
 use smallvec::SmallVec;
 
-use super::{Bearer, Contact, Meets, Support, plan};
+use super::{Bearer, Contact, Meets, Support, is_panel, plan};
 use crate::stop::RESOLUTION;
 use crate::tables::LIMITS;
 
@@ -26,9 +26,15 @@ fn height(member: &Member, along: f64) -> f64 {
 pub fn support(beam: &Member, other: &Element) -> Option<Support> {
     let (line, gap) = (plan(beam), LIMITS.span.gap);
     let is_upright = |post: &Member| (post.axis[1] - post.axis[0]).normalize_or_zero().z.abs() > UPRIGHT;
-    let is_post = other.kind == Kind::Column || other.member().is_some_and(is_upright);
+    let is_post = other.kind == Kind::Column
+        || other.member().is_some_and(|post| is_upright(post) && post.size.max_element() < super::PANEL);
     let is_below = other.bounds.min.z < beam.axis[0].z.max(beam.axis[1].z) - beam.size.y / 2.0 - gap;
-    if !is_below || (!is_post && matches!(other.kind, Kind::Beam | Kind::Member)) {
+    if !is_below
+        || (matches!(other.kind, Kind::Beam | Kind::Member)
+            && !is_post
+            && !other.member().is_some_and(is_upright)
+            && !is_panel(other))
+    {
         return None;
     }
     // A trimmed column's solid may be off its centre.
