@@ -1,6 +1,6 @@
 //! The orbit, and the flights between it and the building.
 
-use modeller_geometry::{Aabb, DVec2, DVec3, Degrees};
+use modeller_geometry::{Aabb, DVec2, DVec3, Degrees, dvec2};
 
 use crate::course::{Look, Node, SPACING, straight};
 use crate::smooth::eased;
@@ -46,18 +46,31 @@ impl Orbit {
         let at = |tilt: f64| {
             let [level, rise] = Degrees(tilt).direction().to_array();
             let half = Degrees(fov.0 / 2.0).tan();
-            // Far enough for the rims of the cylinder round the building, in a picture as narrow as 4:3.
-            let rims = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(near, top): (f64, f64)| {
-                near * across * level + top * up * rise + (top * up * level - near * across * rise).abs() / half
-            });
-            let sides = up * rise + across * libm::hypot(level, 0.75 / half);
-            let distance = rims.into_iter().fold(sides, f64::max).max((across + 4.0) / level);
-            let radius = distance * level;
+            // How far up or down the picture the rims of the cylinder round the building lie, at least and at most.
+            let rims = |distance: f64| {
+                let rims = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(near, top): (f64, f64)| {
+                    let ahead = distance - near * across * level - top * up * rise;
+                    Degrees::of(dvec2(ahead, top * up * level - near * across * rise)).0
+                });
+                [f64::min, f64::max].map(|end| rims.into_iter().fold(0.0, end))
+            };
+            let nearest = (across * libm::hypot(level, 0.66 / half)).max((across + 4.0) / level);
+            let distances = std::iter::successors(Some(nearest), |distance| Some(distance * 1.03)).take(400);
+            let fits = |distance: &f64| rims(*distance)[1] - rims(*distance)[0] < 0.9 * fov.0;
+            let distance = distances.clone().find(fits).or(distances.last()).unwrap_or(nearest);
+            let (radius, height) = (distance * level, bounds.centre().z + distance * rise);
+            let dip = Degrees(tilt - rims(distance).iter().sum::<f64>() / 2.0);
             let speed = (std::f64::consts::TAU * radius / LAP).min(TOP_SPEED.max(radius / 10.0));
-            Self { centre: bounds.centre(), radius, height: bounds.centre().z + distance * rise, speed }
+            Self { centre: bounds.centre().with_z(height - radius * dip.tan()), radius, height, speed }
         };
-        let is_clear = |orbit: &Self| hits(solids, &orbit.arc(Degrees(0.0), Degrees(360.0)), 0.0) == 0;
-        [18.0, 26.0, 36.0, 48.0].into_iter().map(at).find(is_clear).unwrap_or_else(|| at(60.0))
+        // A tree that it only just missed would fill the picture.
+        let is_clear = |orbit: &Self| {
+            let lap = orbit.arc(Degrees(0.0), Degrees(360.0));
+            let is_open =
+                |node: &Node| solids.is_clear(node.eye, node.eye.move_towards(orbit.centre, 3.5) - DVec3::Z, 0.5);
+            hits(solids, &lap, 0.0) == 0 && lap.iter().step_by(4).all(is_open)
+        };
+        [16.0, 21.0, 27.0, 36.0, 48.0].into_iter().map(at).find(is_clear).unwrap_or_else(|| at(60.0))
     }
 
     fn point(&self, angle: Degrees) -> DVec3 {

@@ -110,6 +110,25 @@ impl Course {
         }
     }
 
+    /// Goes on from the end of a band along the run that leads from it.
+    pub fn leave(&mut self, phase: Phase, lead: Vec<Node>) {
+        self.settle(phase, &lead);
+        self.fly(phase, lead);
+    }
+
+    /// Comes to the start of a band, back along the run that leads from it.
+    pub fn arrive(&mut self, phase: Phase, lead: Vec<Node>) {
+        self.fly(phase, lead.iter().rev().cloned());
+        self.settle(phase, &lead);
+    }
+
+    /// Where a band has no room to run on, the camera stops at its end rather than cut the corner.
+    fn settle(&mut self, phase: Phase, lead: &[Node]) {
+        if lead[0].eye.distance(lead[lead.len() - 1].eye) < 1.5 * SPACING {
+            self.pause(Pause::Glance { seconds: 0.0 }, phase);
+        }
+    }
+
     pub fn pause(&mut self, pause: Pause, leg: impl Into<Leg>) {
         if let Some(last) = self.nodes.last_mut() {
             last.leeway = 0.0;

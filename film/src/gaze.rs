@@ -91,8 +91,9 @@ fn costs(keys: &[Key], run: std::ops::Range<usize>, solids: &Solids) -> Vec<[f64
     let views: Vec<[f64; HEADINGS]> = pairs.map(|i| views(keys[i].eye, wish(keys, i), &directions, solids)).collect();
     let cost = |i: usize| {
         let (wish, view) = (wish(keys, i).truncate(), &views[(i - run.start) / 2]);
+        let astray = if matches!(keys[i].look, Look::Towards(_)) { 2.0 * ASTRAY } else { ASTRAY };
         std::array::from_fn(|heading| {
-            ASTRAY * (wish.length() - wish.dot(directions[heading])) + BLANK * (1.0 - view[heading])
+            astray * (wish.length() - wish.dot(directions[heading])) + BLANK * (1.0 - view[heading])
         })
     };
     run.clone().map(cost).collect()

@@ -58,8 +58,7 @@ impl Draft {
     /// The spline is at rest only between equal keys that have equal neighbours, so a key to settle
     /// comes before and after.
     fn pause(&mut self, pause: Pause, leg: Leg) {
-        let (arriving, before) = (self.keys[self.keys.len() - 1].look, self.legs[self.legs.len() - 1].1);
-        self.stand(arriving, BEAT, false);
+        self.stand(self.keys[self.keys.len() - 1].look, BEAT, false);
         self.begin(leg, 0.0);
         match pause {
             Pause::Hold { seconds, facing } => self.stand(Look::Along(facing), seconds, true),
@@ -77,7 +76,7 @@ impl Draft {
                 }
             }
         }
-        self.begin(if leg.band.is_some() { Leg { phase: crate::Phase::Band, ..leg } } else { before }, 0.0);
+        self.begin(if leg.band.is_some() { Leg { phase: crate::Phase::Band, ..leg } } else { leg }, 0.0);
         self.stand(self.keys[self.keys.len() - 1].look, BEAT, false);
     }
 

@@ -38,6 +38,10 @@ impl<'a> Pilot<'a> {
     pub fn new(building: &Building, film: &Film, solids: &'a Solids, pace: f64) -> Self {
         let framed =
             building.built_bounds().union(Aabb::of(film.bands.iter().flat_map(|band| [band.start(), band.end()])));
+        // Piles and basements are under the ground.
+        let ground = building.ground_storey().map_or(f64::MIN, |storey| storey.elevation - 1.0);
+        let is_buried = building.of_kind(Kind::Room).next().is_some() && (framed.min.z..framed.max.z).contains(&ground);
+        let framed = if is_buried { Aabb { min: framed.min.with_z(ground), ..framed } } else { framed };
         let orbit = Orbit::new(framed, film.fov, solids);
         Self { solids, router: Router::new(building), orbit, entrances: entrances(building, solids), pace }
     }
@@ -54,7 +58,7 @@ impl<'a> Pilot<'a> {
                     let facing = film.spin.direction().rotate(band.direction);
                     let lead = self.lead(band.start(), -band.direction, facing, f64::INFINITY);
                     self.dive(&mut course, lead[lead.len() - 1].eye, -band.direction);
-                    course.fly(Phase::Dive, lead.into_iter().rev());
+                    course.arrive(Phase::Dive, lead);
                     if film.spin.0 != 0.0 {
                         course.pause(Pause::Spin { turn: film.spin, facing: band.direction }, leg(Phase::Spin));
                     }
@@ -70,7 +74,7 @@ impl<'a> Pilot<'a> {
             course.fly(leg(Phase::Band), along(band.centre, band.end()));
         }
         if let Some(last) = before {
-            course.fly(Phase::FlyOut, self.lead(last.end(), last.direction, last.direction, f64::INFINITY));
+            course.leave(Phase::FlyOut, self.lead(last.end(), last.direction, last.direction, f64::INFINITY));
             self.fly_out(&mut course, last.direction);
         }
         course
@@ -82,13 +86,18 @@ impl<'a> Pilot<'a> {
         let most = if runs_on { gap.length() / 3.0 } else { f64::INFINITY };
         let leaving = self.lead(from.end(), from.direction, from.direction, most);
         let arriving = self.lead(to.start(), -to.direction, to.direction, most);
-        course.fly(Phase::Hop, leaving);
         let goal = arriving[arriving.len() - 1].eye;
+        if runs_on && gap.reject_from(from.direction.extend(0.0)).length() < 0.01 + 0.1 * gap.length() {
+            course.fly(Phase::Hop, leaving);
+            course.fly(Phase::Hop, self.hop(course.end(), goal, from.direction, -to.direction));
+            return course.fly(Phase::Hop, arriving.into_iter().rev());
+        }
+        course.leave(Phase::Hop, leaving);
         if !runs_on && goal.distance(course.end()) < BAND_REACH {
             course.pause(Pause::Glance { seconds: 2.0 }, Phase::Hop);
         }
         course.fly(Phase::Hop, self.hop(course.end(), goal, from.direction, -to.direction));
-        course.fly(Phase::Hop, arriving.into_iter().rev());
+        course.arrive(Phase::Hop, arriving);
     }
 
     /// A straight run on from one end of a band, as far as there is room and no more than `most` metres.

@@ -87,8 +87,9 @@ pub fn propose(building: &Building, film: &Film, count: usize) -> Result<Proposa
         rooms,
     };
     let clusters = proposer.clusters(12 + 3 * count);
+    let each = count.div_ceil(clusters.len().max(1)) + 1;
     let trials: Vec<Trial> =
-        clusters.par_iter().flat_map_iter(|&(storey, middle)| proposer.best_round(storey, middle)).collect();
+        clusters.par_iter().flat_map_iter(|&(storey, middle)| proposer.best_round(storey, middle, each)).collect();
     let mut chosen: Vec<(Candidate, Band)> =
         proposer.choose(trials, count).into_iter().map(|trial| (proposer.counted(&trial), trial.band)).collect();
     chosen.sort_by_key(|(candidate, _)| std::cmp::Reverse((candidate.adds, candidate.adds_clear, candidate.seen)));
@@ -127,9 +128,9 @@ impl<'a> Proposer<'a> {
         cells.into_iter().take(count).map(|((storey, _), (weight, sum))| (storeys[storey], sum / weight)).collect()
     }
 
-    /// The two most promising bands that face a cluster. They stand in a room if any can, else on
+    /// The most promising bands that face a cluster, from `count` directions. They stand in a room if any can, else on
     /// a floor, else in free air.
-    fn best_round(&self, storey: &Storey, middle: DVec3) -> Vec<Trial> {
+    fn best_round(&self, storey: &Storey, middle: DVec3, count: usize) -> Vec<Trial> {
         let z = storey.elevation + Band::EYE_HEIGHT;
         let nearest = (middle.z - z).abs() / Degrees(self.plan.film().fov.0 / 2.0).tan();
         let places = (0..8).flat_map(|turn| {
@@ -149,9 +150,15 @@ impl<'a> Proposer<'a> {
             .map(|(_, band)| self.trial(band, sample.clone()));
         let mut rated: Vec<Trial> = rated.collect();
         rated.sort_by(|a, b| merit(b, &self.known).total_cmp(&merit(a, &self.known)));
-        let other_way = rated.iter().position(|trial| trial.band.direction.dot(rated[0].band.direction) < 0.5);
-        let kept = rated.into_iter().enumerate().filter(|(place, _)| *place == 0 || Some(*place) == other_way);
-        kept.map(|(_, trial)| self.trial(trial.band, 0..self.subjects.len())).collect()
+        let mut kept: Vec<Band> = Vec::new();
+        for least_turn in [0.5, 0.9] {
+            for Trial { band, .. } in &rated {
+                if kept.len() < count && kept.iter().all(|other| other.direction.dot(band.direction) < least_turn) {
+                    kept.push(band.clone());
+                }
+            }
+        }
+        kept.into_iter().map(|band| self.trial(band, 0..self.subjects.len())).collect()
     }
 
     /// The longest band from about `start` that is well clear of everything, doors included.

@@ -27,6 +27,8 @@ struct Sight<'a> {
     /// In the middle of its free floor.
     eye: DVec3,
     interest: f64,
+    /// The middle of its furniture, where it has any.
+    focus: Option<DVec2>,
     room: Option<&'a Element>,
 }
 
@@ -77,9 +79,17 @@ fn sights<'a>(storey: &'a Storey, pilot: &Pilot) -> Vec<Sight<'a>> {
                 .map(|room| (middle, room)),
         );
         let best = points.into_iter().max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
-        Some(Sight { eye: best.0.extend(z + EYE), interest, room: Some(room) })
+        Some(Sight { eye: best.0.extend(z + EYE), interest, focus: furnished(storey, room), room: Some(room) })
     };
     rooms.iter().take(SHORTLIST).filter_map(sight).collect()
+}
+
+fn furnished(storey: &Storey, room: &Element) -> Option<DVec2> {
+    let things =
+        storey.elements.iter().filter(|e| e.kind == Kind::Furniture && room.bounds.contains(e.bounds.centre()));
+    let weighed = things.map(|thing| thing.bounds.plan().centre().extend(1.0) * thing.bounds.size().length());
+    let sum: DVec3 = weighed.sum();
+    (sum.z > 0.0).then(|| sum.truncate() / sum.z)
 }
 
 fn area(room: &Element) -> f64 {
@@ -109,7 +119,7 @@ fn open_spaces(storey: &Storey, pilot: &Pilot) -> Vec<Sight<'static>> {
         let eye = point.extend(storey.elevation + EYE);
         let is_new = |sight: &Sight| sight.eye.distance(eye) > 8.0 || !pilot.solids.is_clear(sight.eye, eye, 0.0);
         if sights.len() < SHORTLIST && sights.iter().all(is_new) && pilot.solids.ways_out(eye).is_empty() {
-            sights.push(Sight { eye, interest: room, room: None });
+            sights.push(Sight { eye, interest: room, focus: None, room: None });
         }
     }
     sights
@@ -150,7 +160,9 @@ fn look_in(nodes: &mut Vec<Node>, sight: &Sight) {
     };
     let entry = nodes.iter().rposition(|node| !is_inside(node)).unwrap_or(0);
     let inside = nodes.len() - entry;
-    let focus = sight.eye + (sight.eye - nodes[entry].eye).with_z(0.0);
-    nodes.truncate(entry + (inside * 2 / 3).max(7));
+    nodes.truncate(entry + (inside / 2).max(6));
+    let (across, end) = (sight.eye + (sight.eye - nodes[entry].eye).with_z(0.0), nodes[nodes.len() - 1].eye);
+    let furniture = sight.focus.map(|focus| focus.extend(sight.eye.z - 0.6)).filter(|focus| focus.distance(end) > 1.2);
+    let focus = furniture.unwrap_or(across);
     nodes.iter_mut().skip(entry).for_each(|node| node.look = Look::Towards(focus));
 }

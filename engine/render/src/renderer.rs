@@ -104,7 +104,7 @@ impl<'a> Renderer<'a> {
                 .relight(&mut pixels, size.x);
             relief.darken(&mut pixels, size.x, 16, 0.22);
         } else {
-            relief.darken(&mut pixels, size.x, 8, 0.5);
+            relief.darken(&mut pixels, size.x, 8, 0.58);
         }
         Frame { size, pixels }
     }
@@ -161,7 +161,7 @@ impl<'a> Exposure<'a> {
         let mut lined = Vec::new();
         for sight in sights {
             let shows = match self.layer(sight) {
-                Layer::Solid => tile.draw(sight, lens) && sight.piece.rank > 0,
+                Layer::Solid => tile.draw(sight, lens) && sight.piece.rank > 0 && !sight.piece.is_foliage,
                 layer => layer == Layer::Glass,
             };
             lined.extend(shows.then_some(sight));

@@ -11,7 +11,7 @@ const SOUTH_EAST: Degrees = Degrees(135.0);
 /// What to take a picture of. A bearing is where the camera stands, clockwise from +Y.
 #[derive(Clone, Debug, PartialEq)]
 pub enum View {
-    /// The whole building from a little above, with its verticals upright.
+    /// The whole building from the ground, with its verticals upright.
     Outside(Degrees),
     /// The whole building from high up.
     Aerial(Degrees),
@@ -68,11 +68,12 @@ impl View {
         let framed = |bearing: Degrees, climb: f64, fov: f64| {
             let climb = Degrees(climb).direction();
             let back = (bearing.bearing() * climb.x).extend(climb.y);
-            frame(&outline(scene), back, matches!(self, Self::Outside(_)), Degrees(fov), aspect)
+            let standing = building.ground_storey().map_or(0.0, |storey| storey.elevation).max(scene.ground.level);
+            frame(&outline(scene), back, matches!(self, Self::Outside(_)).then_some(standing), Degrees(fov), aspect)
         };
         match self {
             // Square on to a corner, a building looks flatter than from a little to one side.
-            Self::Outside(bearing) => Ok(framed(favouring_length(*bearing, scene.built_bounds), 7.0, 34.0)),
+            Self::Outside(bearing) => Ok(framed(favouring_length(*bearing, scene.built_bounds), 2.0, 34.0)),
             Self::Aerial(bearing) => Ok(framed(favouring_length(*bearing, scene.built_bounds), 36.0, 30.0)),
             Self::Top => Ok(framed(Degrees(180.0), 90.0, 20.0)),
             Self::Cutaway(_) => {
@@ -163,20 +164,24 @@ fn outline(scene: &Scene) -> Vec<DVec3> {
     points
 }
 
-/// Backs away from the points' middle until they fit, and shifts the lens to centre them.
-fn frame(points: &[DVec3], back: DVec3, is_level: bool, fov: Degrees, aspect: f64) -> Camera {
-    const FILL: f64 = 0.84;
+/// Backs away from the points' middle until they fit, and shifts the lens to centre them. A camera
+/// that stands on the ground starts at head height there, and looks level.
+fn frame(points: &[DVec3], back: DVec3, standing: Option<f64>, fov: Degrees, aspect: f64) -> Camera {
+    const FILL: f64 = 0.8;
     let bounds = Aabb::of(points.iter().copied());
     let radius = (bounds.size().length() / 2.0).max(0.5);
     let half = dvec2(aspect, 1.0) * Degrees(fov.0 / 2.0).tan() * FILL;
     let at = |distance: f64| {
-        let eye = bounds.centre() + back * distance;
-        let camera = Camera::new(eye, if is_level { bounds.centre().with_z(eye.z) } else { bounds.centre() }, fov);
+        let start = standing.map_or(bounds.centre(), |ground| bounds.centre().with_z(ground + 1.6));
+        let eye = start + back * distance;
+        let camera = Camera::new(eye, if standing.is_some() { start.with_z(eye.z) } else { start }, fov);
         let [right, up, ahead] = camera.axes();
         let seen =
             |point: &DVec3| dvec2(right.dot(*point - eye), up.dot(*point - eye)) / ahead.dot(*point - eye).max(1e-3);
         let reach = Rect::of(points.iter().map(seen));
-        (Camera { shift: reach.centre(), ..camera }, (reach.size() / (2.0 * half)).max_element())
+        // Given the choice, a picture is better with more sky than more ground.
+        let sky = standing.map_or(0.0, |_| 0.3 * (half.y - reach.size().y / 2.0).max(0.0));
+        (Camera { shift: reach.centre() + DVec2::Y * sky, ..camera }, (reach.size() / (2.0 * half)).max_element())
     };
     let (mut near, mut far) = (1.1 * radius, 1.1 * radius + 1.5 * radius / half.min_element());
     for _ in 0..10 {
@@ -230,6 +235,7 @@ fn inside(building: &Building, element: &Element, room: &Room, aspect: f64) -> C
     let best = stands.filter(is_free).map(|eye| (score(eye), eye)).max_by(|a, b| a.0.total_cmp(&b.0));
     let eye = best.map_or(heart, |(_, eye)| eye);
     let gaze = (heart - eye).normalize_or(DVec2::Y);
-    let fov = Degrees(2.0 * Degrees::of(dvec2(1.0, 1.05 / aspect.max(1.3))).0);
-    Camera { shift: dvec2(0.0, -0.1), ..Camera::new(eye.extend(height), (eye + gaze).extend(height), fov) }
+    let fov = Degrees(2.0 * Degrees::of(dvec2(1.0, 0.95 / aspect.max(1.3))).0);
+    let rise = ((element.bounds.centre().z - height) / eye.distance(heart).max(1.0)).clamp(-0.1, 0.15) - 0.03;
+    Camera { shift: dvec2(0.0, rise), ..Camera::new(eye.extend(height), (eye + gaze).extend(height), fov) }
 }

@@ -19,9 +19,13 @@ const LEAF_CLEARANCE: f64 = 0.2;
 /// One level, as one gait can walk it.
 pub struct Floor {
     pub mesh: NavMesh,
-    /// The walls' faces, which no step onto the mesh may cross.
+    walls: Walls,
+}
+
+/// The faces that no step onto the mesh may cross.
+struct Walls {
     faces: Vec<Segment>,
-    face_index: OnceLock<Index>,
+    index: OnceLock<Index>,
 }
 
 /// The open ground round a building.
@@ -52,7 +56,7 @@ impl Floor {
     /// From the elements that `gait` minds on the level at `z`.
     pub fn new(members: &[Arc<Element>], z: f64, gait: Gait, grounds: Option<Grounds>) -> Self {
         let mut floors = floors(members, z);
-        let (mut obstacles, mut faces, mut cut_through) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut obstacles, mut faces, mut linked_doors) = (Vec::new(), Vec::new(), Vec::new());
         if let Some(grounds) = grounds {
             if grounds.has_basement {
                 let drops = Region::from_rings(&floors).polygons.into_iter().flat_map(|polygon| polygon.holes);
@@ -62,9 +66,10 @@ impl Floor {
         }
         for element in members {
             if let Some(doorway) = Doorway::of(element) {
-                // A linked door's wall may have no void for it.
-                let passages = if element.linked.is_some() { &mut cut_through } else { &mut floors };
-                passages.push(doorway.passage(gait.clearance()));
+                match element.linked {
+                    Some(_) => linked_doors.push(doorway),
+                    None => floors.push(doorway.passage(gait.clearance())),
+                }
                 let leaves = element.opening().filter(|_| gait == Gait::Stroll).into_iter().flat_map(open_leaves);
                 obstacles.extend(leaves.map(|leaf| grown(&[leaf.from, leaf.to], LEAF_CLEARANCE)));
             }
@@ -75,7 +80,12 @@ impl Floor {
                 }
             }
         }
-        Self { mesh: NavMesh::new(&Pieces::new(&floors, &obstacles, &cut_through)), faces, face_index: OnceLock::new() }
+        let walls = Walls { faces, index: OnceLock::new() };
+        // A linked door's wall may have no void for it. A person is meant to pass, but a camera would hit the wall.
+        let is_open = |door: &&Doorway| gait == Gait::Person || !walls.bar(door.crossing());
+        let passages: Vec<Ring> =
+            linked_doors.iter().filter(is_open).map(|door| door.passage(gait.clearance())).collect();
+        Self { mesh: NavMesh::new(&Pieces::new(&floors, &obstacles, &passages)), walls }
     }
 
     /// Where a step from `access` lands: the best spot on each piece of floor in reach that is not
@@ -88,7 +98,7 @@ impl Floor {
         let piece = |spot: &Spot| self.mesh.cells[spot.cell as usize].piece;
         let mut spots: SmallVec<[Spot; 2]> = SmallVec::new();
         for spot in &near {
-            if !spots.iter().any(|kept| piece(kept) == piece(spot)) && !self.is_walled(Segment::new(access.at, spot.at))
+            if !spots.iter().any(|kept| piece(kept) == piece(spot)) && !self.walls.bar(Segment::new(access.at, spot.at))
             {
                 spots.push(*spot);
             }
@@ -98,9 +108,11 @@ impl Floor {
         }
         spots
     }
+}
 
-    fn is_walled(&self, step: Segment) -> bool {
-        let index = || self.face_index.get_or_init(|| Index::in_plan(self.faces.iter().map(|face| face.bounds())));
+impl Walls {
+    fn bar(&self, step: Segment) -> bool {
+        let index = || self.index.get_or_init(|| Index::in_plan(self.faces.iter().map(|face| face.bounds())));
         let crosses = |(mine, theirs): (f64, f64)| (0.0..=1.0).contains(&mine) && (0.0..=1.0).contains(&theirs);
         step.length() > 1e-3
             && index().within_plan(step.bounds()).any(|face| step.crossing(self.faces[face]).is_some_and(crosses))

@@ -84,8 +84,41 @@ impl Gait {
                 false => rings.extend(prisms_between(solid, &heights)),
             }
         }
-        rings
+        if element.linked.is_some() {
+            return rings;
+        }
+        // Outlines that overlap are slow to unite, and these are known to unite into simple ones.
+        match element.wall() {
+            Some(wall) => piers(rings, wall.line),
+            None if matches!(element.kind, Kind::Furniture | Kind::Planting) => hull(&rings).into_iter().collect(),
+            None => rings,
+        }
     }
+}
+
+fn hull(rings: &[Ring]) -> Option<Ring> {
+    Some(Ring::from(convex_hull(rings.iter().flatten().copied()))).filter(|hull| hull.len() > 2)
+}
+
+/// The pieces of a straight wall, as one outline for each stretch between gaps.
+fn piers(pieces: Vec<Ring>, line: Segment) -> Vec<Ring> {
+    if pieces.len() < 2 {
+        return pieces;
+    }
+    let direction = line.direction();
+    let reach = |ring: &Ring, way: f64| ring.iter().map(|point| way * point.dot(direction)).fold(f64::MIN, f64::max);
+    let mut pieces: Vec<(f64, Ring)> = pieces.into_iter().map(|ring| (-reach(&ring, -1.0), ring)).collect();
+    pieces.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut piers, mut pier, mut end) = (Vec::new(), Vec::new(), f64::MIN);
+    for (start, ring) in pieces {
+        if start > end + 0.01 {
+            piers.extend(hull(&std::mem::take(&mut pier)));
+        }
+        end = end.max(reach(&ring, 1.0));
+        pier.push(ring);
+    }
+    piers.extend(hull(&pier));
+    piers
 }
 
 pub fn is_wall(kind: Kind) -> bool {
@@ -184,6 +217,12 @@ impl Doorway {
         let size = plan.size();
         let half = if size.x > size.y { DVec2::X } else { DVec2::Y } * size / 2.0;
         Self { span: Segment::new(plan.centre() - half, plan.centre() + half), depth: size.min_element() }
+    }
+
+    /// Straight through its middle.
+    pub fn crossing(self) -> Segment {
+        let half = self.span.direction().perp() * (self.depth / 2.0 + 0.05);
+        Segment::new(self.span.middle() - half, self.span.middle() + half)
     }
 
     /// The strip that a walker's centre may follow from one side to the other.

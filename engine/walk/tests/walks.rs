@@ -116,7 +116,8 @@ fn a_route_keeps_to_the_middle_of_a_doorway_and_climbs_the_stair() {
     let through: Vec<DVec3> = through.map(|pair| pair[0].at.midpoint(pair[1].at)).collect();
     assert_eq!(through.iter().map(|at| at.z).collect::<Vec<_>>(), [0.0, 3.0]);
     assert!(through.iter().all(|at| (at.y - 4.0).abs() < 0.2), "{through:?}");
-    assert!(route.iter().any(|point| (1.0..2.0).contains(&point.at.z) && (point.at.x - 6.4).abs() < 0.05));
+    let climbing: Vec<_> = route.windows(2).filter(|pair| pair[1].at.z > pair[0].at.z).flatten().collect();
+    assert!(!climbing.is_empty() && climbing.iter().all(|point| (point.at.x - 6.4).abs() < 0.05), "{climbing:?}");
 }
 
 #[test]

@@ -114,9 +114,8 @@ impl Bounce<'_> {
     fn gain(&self, light: Vec3A, normal: Vec3A, usual: Vec3A) -> Vec3 {
         let rise = self.relief.to_world(normal).z;
         let in_the_open = Vec3A::splat(GROUND).lerp(SKY, 0.5 + 0.5 * rise);
-        let share = light / in_the_open.lerp(usual * 1.12, self.light.indoors);
-        let depth = 0.62 - 0.1 * self.light.indoors;
-        (1.0 + depth * (share - 1.0) / (share * 0.9 + 1.1)).min(Vec3A::splat(1.22)).into()
+        let share = light / in_the_open.lerp(usual * 1.02, self.light.indoors);
+        (1.0 + 0.66 * (share - 1.0) / (share * 0.9 + 1.1)).min(Vec3A::splat(1.22)).into()
     }
 }
 

@@ -83,16 +83,19 @@ impl<'a> Light<'a> {
         // The sky is brightest round the sun. The skew gives each of a room's four walls its own tone.
         let level = self.sun.truncate().normalize_or_zero();
         let turned = normal.truncate().dot(level * 0.8 - level.perp() * 0.45);
-        let outside = vec3(0.635, 0.660, 0.700)
+        let outside = vec3(0.725, 0.735, 0.765)
             + 0.07 * turned
-            + vec3(-0.075, -0.06, -0.035) * up
-            + vec3(-0.03, -0.07, -0.15) * down;
-        let inside = vec3(0.975, 0.955, 0.925) + 0.13 * turned + vec3(0.0, 0.01, 0.02) * up - 0.02 * down;
+            + vec3(-0.165, -0.135, -0.09) * up
+            + vec3(-0.04, -0.07, -0.13) * down;
+        let inside = vec3(0.915, 0.9, 0.88) + 0.13 * turned + vec3(0.07, 0.08, 0.1) * up + 0.02 * down;
         let ambient = outside.lerp(inside, self.indoors);
-        let sun = vec3(0.68, 0.61, 0.48) * normal.dot(self.sun).max(0.0).sqrt() * (1.0 + 0.35 * self.indoors);
+        let sun = vec3(0.53, 0.49, 0.41) + vec3(0.1, 0.085, 0.06) * up;
+        let sun = sun * normal.dot(self.sun).max(0.0).sqrt() * (1.0 + 0.1 * self.indoors);
         // Indoors a dark finish is lifted a little, as it would be by light off the rest of the room.
         let colour = colour + (1.0 - colour) * 0.06 * self.indoors;
-        [ambient, ambient + sun].map(|light| shoulder(colour * light.map(f32::sqrt)))
+        let [shade, sunlit] = [ambient, ambient + sun].map(|light| shoulder(colour * light.map(f32::sqrt)));
+        // To an eye that has got used to a room, sunlit things look pale rather than vivid.
+        [shade, sunlit.lerp(Vec3::splat(sunlit.max_element()), 0.3 * self.indoors)]
     }
 
     /// The length of the ray through a pixel that goes one metre deep, and that ray.

@@ -38,9 +38,9 @@ impl Bond {
         }
         match pattern {
             Pattern::Plain => None,
-            Pattern::Brick => bond!(false, [0.075, 0.225], [0.01, 0.01], 0.5, 0.24, 0.14),
+            Pattern::Brick => bond!(false, [0.075, 0.225], [0.01, 0.01], 0.5, 0.15, 0.13),
             Pattern::Stone => bond!(false, [0.25, 0.55], [0.012, 0.012], 0.37, -0.22, 0.11),
-            Pattern::Boards => bond!(false, [0.15, 2.4], [0.007, 0.004], 0.37, -0.32, 0.09),
+            Pattern::Boards => bond!(false, [0.15, 2.4], [0.007, 0.004], 0.37, -0.26, 0.1),
             Pattern::Seams => bond!(true, [0.4, 1e3], [0.022, 0.0], 0.0, -0.3, 0.04),
             Pattern::Tiles => bond!(false, [0.25, 0.3], [0.028, 0.008], 0.5, -0.3, 0.11),
             Pattern::Flags => bond!(false, [0.6, 0.6], [0.01, 0.01], 0.0, -0.2, 0.045),

@@ -13,6 +13,8 @@ pub struct ShadowMap {
     pub lens: Lens,
     texels: Vec<u16>,
     width: usize,
+    /// The least and greatest texel in and round each square, which settle most places at one look.
+    squares: Vec<[u16; 2]>,
     /// Nearness within which a surface does not shade itself.
     slack: f32,
     /// Metres across a texel.
@@ -22,6 +24,8 @@ pub struct ShadowMap {
 impl ShadowMap {
     /// Empty texels all round, which everything outside the map reads.
     const BORDER: usize = 3;
+    /// Texels each way in a square.
+    const SQUARE: usize = 8;
 
     /// Covers `bounds` with no more than about `most` texels, none smaller than `finest` metres.
     pub fn new(pieces: &[&Piece], bounds: Aabb, towards: DVec3, finest: f64, most: f64) -> Self {
@@ -43,13 +47,13 @@ impl ShadowMap {
             Lens::parallel(origin, rows, size / dvec2(1.0, rows_a_pixel))
         };
         let slack = (2.0 + per_metre * (0.002 + 0.5 * texel)) as f32;
-        Self {
-            texels: draw(pieces, &lens(SAMPLES as f64), size),
-            lens: lens(1.0),
-            width: size.x as usize,
-            slack,
-            texel,
-        }
+        let (texels, width) = (sealed(&draw(pieces, &lens(SAMPLES as f64), size), size.x as usize), size.x as usize);
+        Self { squares: squares(&texels, width), texels, lens: lens(1.0), width, slack, texel }
+    }
+
+    /// The nearness of a metre towards the light.
+    pub fn per_metre(&self) -> f32 {
+        self.lens.matrix.row(2).length() as f32
     }
 
     /// How a surface that faces the light slopes in the map.
@@ -65,8 +69,18 @@ impl ShadowMap {
         let (column, row) = (x.round(), y.round());
         let (right, down) = (x - column, y - row);
         let (columns, rows) = ((column - 1.0).whole(), (row - 1.0).whole());
+        let across = self.width.div_ceil(Self::SQUARE) as u32;
+        let squares = each!(i => rows[i] / Self::SQUARE as u32 * across + columns[i] / Self::SQUARE as u32);
+        let ranges: [u32; LANES] = each!(i => bytemuck::cast(self.squares[squares[i] as usize]));
+        let [least, most] =
+            each!(end => Lanes(each!(i => i32::from(bytemuck::cast::<u32, [u16; 2]>(ranges[i])[end]) as f32)); 0 1);
+        let (own, spread) = (nearness + self.slack, 1.5 * (slope.across.abs() + slope.down.abs()));
+        let is_lit = (own - spread).max(0.5).at_least(most);
+        if (wanted & !is_lit & (own + spread).max(0.5).at_least(least)).bits() == 0 {
+            return is_lit.pick(1.0, 0.0);
+        }
         let firsts = each!(i => rows[i] * self.width as u32 + columns[i]);
-        let middle = nearness + self.slack - right * slope.across - down * slope.down;
+        let middle = own - right * slope.across - down * slope.down;
         let tap = |across: usize, down: usize| Tap { map: self, firsts, middle, slope, across, down };
         let corners = [tap(0, 0).light(), tap(2, 0).light(), tap(0, 2).light(), tap(2, 2).light()];
         let sum = corners[0] + corners[1] + corners[2] + corners[3];
@@ -125,6 +139,39 @@ impl Tap<'_> {
 #[inline(always)]
 fn spline(past: Lanes) -> [Lanes; 3] {
     [(0.5 - past) * (0.5 - past) * 0.5, 0.75 - past * past, (0.5 + past) * (0.5 + past) * 0.5]
+}
+
+/// Closes cracks one texel wide, such as the gap round a door, which would let in dashes of sun.
+fn sealed(texels: &[u16], width: usize) -> Vec<u16> {
+    let mut sealed = vec![0; texels.len()];
+    sealed[width..texels.len() - width].par_chunks_mut(width).enumerate().for_each(|(y, line)| {
+        let (above, own, below) =
+            (&texels[y * width + 1..], &texels[(y + 1) * width..], &texels[(y + 2) * width + 1..]);
+        let around = own[1..].iter().zip(own.iter().zip(&own[2..])).zip(above.iter().zip(below));
+        for (texel, ((&own, (&left, &right)), (&above, &below))) in line[1..width - 1].iter_mut().zip(around) {
+            *texel = own.max(left.min(right)).max(above.min(below));
+        }
+    });
+    sealed
+}
+
+/// Each square's range reaches two texels on into the next, as the three by three from its last texel do.
+fn squares(texels: &[u16], width: usize) -> Vec<[u16; 2]> {
+    const REACH: usize = ShadowMap::SQUARE + 2;
+    let tops = (0..texels.len() / width).into_par_iter().step_by(ShadowMap::SQUARE);
+    let row = |top: usize| {
+        let (mut least, mut most) = (vec![u16::MAX; width], vec![0; width]);
+        for line in texels[top * width..].chunks(width).take(REACH) {
+            for ((least, most), &texel) in least.iter_mut().zip(&mut most).zip(line) {
+                (*least, *most) = (texel.min(*least), texel.max(*most));
+            }
+        }
+        (0..width).step_by(ShadowMap::SQUARE).map(move |left| {
+            (left..width.min(left + REACH))
+                .fold([u16::MAX, 0], |range, x| [range[0].min(least[x]), range[1].max(most[x])])
+        })
+    };
+    tops.flat_map_iter(row).collect()
 }
 
 fn draw(pieces: &[&Piece], lens: &Lens, size: DVec2) -> Vec<u16> {

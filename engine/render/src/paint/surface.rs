@@ -5,7 +5,7 @@ use glam::Vec3;
 use multiversion::multiversion;
 
 use super::pattern::Courses;
-use super::sky::{HORIZON, sky};
+use super::sky::{HORIZON, billows, sky};
 use super::{Canvas, Light, Tint, colour};
 use crate::raster::{Affine, Facet, LANES, Lanes, SAMPLES, Tile, each, floor};
 use crate::scene::Piece;
@@ -85,20 +85,50 @@ struct Finish {
     slope: Option<Affine>,
     courses: Option<Courses>,
     is_ground: bool,
+    crown: Option<Crown>,
+}
+
+/// A mass of leaves, lit as the rounded shape that its box holds.
+#[derive(Clone, Copy)]
+struct Crown {
+    /// From the eye.
+    middle: Vec3,
+    size: Vec3,
+}
+
+impl Crown {
+    /// How much sun the leaves at the end of a ray catch, and their tone.
+    #[inline(always)]
+    fn leaves(&self, ray: [Lanes; 3], depth: Lanes, sun: Vec3) -> (Lanes, Lanes) {
+        let [x, y, z] = each!(axis => ray[axis] * depth - self.middle[axis]; 0 1 2);
+        let (east, north, up) = (x / self.size.x, y / self.size.y, z / self.size.z);
+        let scale = 1.0 / (east * east + north * north + up * up + 1e-6).sqrt();
+        let boughs = billows((x + z * 0.6) * 1.3, (y - z * 0.8) * 1.3);
+        let leaves = billows((x - z * 0.7) * 5.0 + boughs, (y + z * 0.7) * 5.0) * (1.2 - depth * 0.012).clamp(0.0, 1.0);
+        let facing = (east * sun.x + north * sun.y + up * sun.z) * scale;
+        (
+            (facing * 0.9 + 0.25 + boughs * 0.45 + leaves * 0.5).clamp(0.0, 1.0),
+            0.95 + up * scale * 0.1 + boughs * 0.06 + leaves * 0.1,
+        )
+    }
 }
 
 impl Finish {
     #[inline(never)]
     fn new(facet: &Facet, piece: &Piece, light: &Light) -> Self {
-        let [shade, sunlit] = light.on(colour(&piece.material.colour), facet.normal);
-        let sunny = facet.normal.dot(light.sun);
+        let normal = if piece.is_foliage { light.sun } else { facet.normal };
+        let [shade, sunlit] = light.on(colour(&piece.material.colour), normal);
+        let sunny = normal.dot(light.sun);
+        let (middle, size) =
+            ((piece.bounds.centre() - light.lens.origin).as_vec3(), piece.bounds.size().as_vec3() + 0.01);
         Self {
             shade,
             // Light that only grazes a face is too steep for the shadow map to follow.
             sunlit: shade.lerp(sunlit, (sunny / 0.12).clamp(0.0, 1.0)),
-            slope: (sunny > 0.02).then(|| light.shadows.slope(facet.normal)),
+            slope: (sunny > 0.02).then(|| light.shadows.slope(normal)),
             courses: Courses::new(piece.material.pattern, facet, light.lens),
             is_ground: piece.rank == 0,
+            crown: piece.is_foliage.then_some(Crown { middle, size }),
         }
     }
 
@@ -108,6 +138,14 @@ impl Finish {
         let depth = 1.0 / nearness;
         let mut tint = Tint::flat(self.shade);
         tint.0[3] = 1.0.into();
+        if let Some(crown) = &self.crown {
+            // Only what stands clear of the crown shades it.
+            let [across, down, nearness] = light.in_shadow_map(x, y, depth);
+            let beyond = nearness + crown.size.max_element() * light.shadows.per_metre();
+            let open = light.shadows.light([across, down, beyond], Affine::default(), cover.above(0.0));
+            let (sun, tone) = crown.leaves(light.ray(x, y).1, depth, light.sun);
+            return Tint::flat(self.shade).mix(Tint::flat(self.sunlit), sun * open).dimmed(tone);
+        }
         if let Some(slope) = self.slope {
             let sun = light.shadows.light(light.in_shadow_map(x, y, depth), slope, cover.above(0.0));
             let mut sunlit = Tint::flat(self.sunlit);
@@ -192,13 +230,13 @@ fn through_glass(behind: Tint, facet: &Facet, piece: &Piece, patch: Patch, light
     let glancing = (1.0 - square_on) * (1.0 - square_on) * (1.0 - square_on);
     let [east, north, rise] = each!(axis => ray[axis] / length + square_on * (2.0 * facet.normal[axis]); 0 1 2);
     let mirrored = sky([east, north, rise * 0.6 + 0.3]);
-    let clear = Vec3::ONE.lerp(own, 0.2 + 0.3 * outdoors) * (1.0 - 0.36 * outdoors);
+    let clear = Vec3::ONE.lerp(own, 0.1 + 0.4 * outdoors) * (1.0 - 0.28 * outdoors);
     let body = own * (0.92 - 0.3 * outdoors);
     let veil = opacity * (0.25 + 0.75 * outdoors.max(opacity));
     let (clear, body) = (clear * (1.0 - veil), body * veil);
     let [red, green, blue, open] = behind.0;
     let seen = Tint([red * clear.x + body.x, green * clear.y + body.y, blue * clear.z + body.z, open * (1.0 - veil)]);
-    seen.mix(mirrored, (0.14 + glancing * 0.55) * (0.2 + 0.8 * outdoors))
+    seen.mix(mirrored, (0.24 + glancing * 0.5) * (0.12 + 0.88 * outdoors))
 }
 
 /// Lays the tile's faces over the canvas whatever is in front of them, fainter where something is.

@@ -1,7 +1,7 @@
 //! Eight numbers at a time. The compiler turns each operation into one instruction of whichever
 //! set the calling function was built for. All are exactly rounded, so every set gives the same bits.
 
-use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
 
 pub const LANES: usize = 8;
 
@@ -189,6 +189,15 @@ impl BitAnd for Mask {
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
         Self(each!(i => self.0[i] & other.0[i]))
+    }
+}
+
+impl Not for Mask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(each!(i => !self.0[i]))
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use modeller_geometry::{DVec3, Mesh, Solid, Triangle};
+use modeller_geometry::{DVec3, Mesh, Plane, Solid};
 use modeller_model::{Building, Element, Kind, Material, Part, Pattern, Storey};
 use rayon::prelude::*;
 
+use super::form::split;
 use super::ground::sheet;
 use super::{Ground, Scene};
 
@@ -26,7 +27,7 @@ impl Scene {
         });
         let (project, site) = (building.project.clone(), building.site.clone());
         let left = Building { storeys: storeys.collect(), project, site, ..Building::default() };
-        Self { ground: Ground::new(building, storey.elevation - Ground::STEP), ..Self::new(&left) }
+        Self { ground: Ground::new(building, storey.elevation - 0.04), ..Self::new(&left) }
     }
 }
 
@@ -34,7 +35,8 @@ fn cut(element: &Element, z: f64, cap: &Arc<Material>) -> Element {
     let is_fabric = matches!(element.kind, Kind::Wall | Kind::Column | Kind::Slab | Kind::Roof | Kind::Beam);
     let mut parts = Vec::new();
     for part in element.parts.iter().filter(|part| part.solid.bounds().min.z < z) {
-        let under = Mesh::welded(part.solid.triangles().flat_map(|triangle| under(triangle, z)));
+        let under = |triangle| std::mem::take(&mut split(triangle, Plane { normal: DVec3::Z, distance: z })[0]);
+        let under = Mesh::welded(part.solid.triangles().flat_map(under));
         parts.push(Part { solid: Solid::from_mesh(under), ..part.clone() });
         let material = if is_fabric && !part.material.is_transparent() { cap } else { &part.material };
         parts.push(Part { solid: sheet(&part.solid.slice(z), z), material: material.clone(), role: part.role });
@@ -42,18 +44,4 @@ fn cut(element: &Element, z: f64, cap: &Arc<Material>) -> Element {
     let mut bounds = element.bounds;
     bounds.max.z = z;
     Element { parts, bounds, ..element.clone() }
-}
-
-/// What is left of a triangle under the level `z`.
-fn under(triangle: Triangle, z: f64) -> Vec<Triangle> {
-    let mut ring: Vec<DVec3> = Vec::with_capacity(4);
-    for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (triangle[from], triangle[to])) {
-        if from.z <= z {
-            ring.push(from);
-        }
-        if (from.z <= z) != (to.z <= z) {
-            ring.push(from.lerp(to, (z - from.z) / (to.z - from.z)));
-        }
-    }
-    (2..ring.len()).map(|last| [ring[0], ring[last - 1], ring[last]]).collect()
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
-use modeller_geometry::{DVec3, Mesh, Shape, triangle_normal};
+use modeller_geometry::{DVec2, DVec3, Mesh, Plane, Shape, Triangle, triangle_normal};
 use rustc_hash::FxHashMap;
 
 use crate::trace::Hull;
@@ -11,9 +11,62 @@ use crate::trace::Hull;
 #[derive(Debug)]
 pub struct Form {
     shape: Arc<Shape>,
+    /// Where it is only some of the shape's faces: a lining, and whether they are those or the rest.
+    share: Option<(Lining, bool)>,
     skin: OnceLock<Skin>,
     creases: OnceLock<Vec<Crease>>,
     hull: OnceLock<Hull>,
+}
+
+/// Faces that have a finish of their own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lining {
+    /// Those that look down.
+    Soffit,
+    /// A wall's inner face, and its reveals as far out as its centre line, where
+    /// `inwards · point = centre_line` in the shape's frame.
+    Indoors { inwards: DVec2, centre_line: f64 },
+}
+
+impl Lining {
+    /// The mesh's triangles, cut where the lining ends, and whether each is lined.
+    fn divide(self, mesh: &Mesh) -> Vec<(Triangle, bool)> {
+        let Self::Indoors { inwards, centre_line } = self else {
+            return mesh.iter().map(|triangle| (triangle, triangle_normal(triangle).z < -0.3)).collect();
+        };
+        let along = inwards.perp().extend(0.0);
+        let reach = |way: DVec3| mesh.positions.iter().map(|point| point.dot(way)).fold(f64::MIN, f64::max);
+        let ends = [along, -along, DVec3::Z, DVec3::NEG_Z].map(|way| (way, reach(way)));
+        let centre = Plane { normal: inwards.extend(0.0), distance: centre_line };
+        let halves = |triangle: Triangle| {
+            let normal = triangle_normal(triangle);
+            let is_end = ends.iter().any(|&(way, reach)| normal.dot(way) > 0.9 && triangle[0].dot(way) > reach - 0.01);
+            let facing = normal.dot(centre.normal);
+            let [outer, inner] = split(triangle, centre);
+            let is_reveal = facing.abs() < 0.5 && !is_end;
+            outer
+                .into_iter()
+                .map(move |half| (half, false))
+                .chain(inner.into_iter().map(move |half| (half, is_reveal || facing >= 0.5)))
+        };
+        mesh.iter().flat_map(halves).collect()
+    }
+}
+
+/// What lies behind a plane of a triangle, and what lies in front.
+pub(super) fn split(triangle: Triangle, plane: Plane) -> [Vec<Triangle>; 2] {
+    let mut rings = [Vec::new(), Vec::new()];
+    for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (triangle[from], triangle[to])) {
+        let (here, there) = (plane.height(from), plane.height(to));
+        rings[usize::from(here > 0.0)].push(from);
+        if (here > 0.0) != (there > 0.0) {
+            // From behind, so that two triangles cut their shared side at the same point.
+            let cut =
+                if here > 0.0 { to.lerp(from, there / (there - here)) } else { from.lerp(to, here / (here - there)) };
+            rings.iter_mut().for_each(|ring| ring.push(cut));
+        }
+    }
+    rings.map(|ring| (2..ring.len()).map(|last| [ring[0], ring[last - 1], ring[last]]).collect())
 }
 
 /// Triangles, in metres from the middle of the shape's bounds.
@@ -45,14 +98,22 @@ pub struct Crease {
 
 impl Form {
     pub fn new(shape: Arc<Shape>) -> Self {
-        Self { shape, skin: OnceLock::new(), creases: OnceLock::new(), hull: OnceLock::new() }
+        Self { shape, share: None, skin: OnceLock::new(), creases: OnceLock::new(), hull: OnceLock::new() }
+    }
+
+    /// The faces that a lining leaves, and those that it covers.
+    pub fn lined(shape: &Arc<Shape>, lining: Lining) -> [Self; 2] {
+        [false, true].map(|is_lined| Self { share: Some((lining, is_lined)), ..Self::new(shape.clone()) })
     }
 
     pub fn skin(&self) -> &Skin {
         self.skin.get_or_init(|| {
             let mesh = self.shape.mesh();
             let two_sided = self.shape.prisms().is_empty() && !(mesh.is_closed() && mesh.signed_volume() > 0.0);
-            Skin::new(mesh, self.shape.bounds().centre(), two_sided)
+            let share = self.share.map(|(lining, wanted)| {
+                Mesh::welded(lining.divide(mesh).into_iter().filter(|face| face.1 == wanted).map(|face| face.0))
+            });
+            Skin::new(share.as_ref().unwrap_or(mesh), self.shape.bounds().centre(), two_sided)
         })
     }
 
@@ -64,7 +125,8 @@ impl Form {
     pub fn creases(&self) -> &[Crease] {
         self.creases.get_or_init(|| {
             let middle = self.shape.bounds().centre();
-            let creases = self.shape.edges().iter().map(|edge| Crease {
+            let edges = if matches!(self.share, Some((_, true))) { &[] } else { self.shape.edges() };
+            let creases = edges.iter().map(|edge| Crease {
                 ends: [edge.from, edge.to].map(|end| (end - middle).as_vec3()),
                 normals: edge.normals.map(|normal| normal.as_vec3()),
                 sharp: edge.is_sharp(),

@@ -2,6 +2,7 @@
 
 mod cutaway;
 mod door;
+mod finish;
 mod form;
 mod ground;
 mod merged;
@@ -10,11 +11,12 @@ mod overlay;
 use std::sync::Arc;
 
 use modeller_geometry::{Aabb, DVec3, Degrees, Shape};
-use modeller_model::{Building, Element, Id, Kind, Material, Part, Storey};
+use modeller_model::{Building, Element, Id, Kind, Material, Storey};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use door::{Leaf, Placement};
+use finish::{Finishes, PLASTER};
 pub(crate) use form::{Crease, Form, Skin};
 pub use ground::Ground;
 pub use merged::{Merged, MergedEdge, Vertex};
@@ -63,6 +65,8 @@ pub struct Piece {
     pub rank: u8,
     /// Whether it is fabric that runs on into its neighbours, with no line where two lie flush.
     pub(crate) seamless: bool,
+    /// Whether it is drawn as a mass of leaves, with no facets or lines.
+    pub(crate) is_foliage: bool,
 }
 
 /// How a piece is drawn.
@@ -137,6 +141,7 @@ impl Forms {
 impl Chunk {
     fn new(storey: &Storey, forms: &Forms) -> Self {
         let (mut pieces, mut leaves, mut items) = (Vec::new(), Vec::new(), Vec::new());
+        let mut finishes = Finishes::new(storey);
         for (index, element) in (0..).zip(storey.elements.iter()) {
             if matches!(element.kind, Kind::Room | Kind::Opening) {
                 continue;
@@ -145,12 +150,19 @@ impl Chunk {
             items.extend(Item::all_of(element, index));
             let hung = door::hang(element, index, &mut leaves);
             for (number, part) in element.parts.iter().enumerate().filter(|(_, part)| !part.solid.is_empty()) {
-                let mut piece = Piece::new(forms.get(part.solid.shape()), part, element.kind, index);
-                piece.leaf = hung.get(number).copied().flatten();
-                if let Some(tint) = &tint {
-                    (piece.material, piece.layer) = (tint.clone(), Layer::Overlay);
+                let material = tint.clone().unwrap_or_else(|| finishes.material(element, part));
+                let (shape, bounds) = (part.solid.shape(), part.solid.bounds());
+                let piece = |form, material| Piece {
+                    leaf: hung.get(number).copied().flatten(),
+                    ..Piece::new(form, bounds, material, element.kind, index)
+                };
+                match finishes.lining(element, part, &material) {
+                    Some(lining) => {
+                        let [bare, lined] = Form::lined(shape, lining).map(Arc::new);
+                        pieces.extend([piece(bare, material), piece(lined, PLASTER.clone())]);
+                    }
+                    None => pieces.push(piece(forms.get(shape), material)),
                 }
-                pieces.push(piece);
             }
         }
         let bounds = Aabb::around(pieces.iter().map(|piece| piece.bounds));
@@ -159,24 +171,30 @@ impl Chunk {
 }
 
 impl Piece {
-    pub(crate) fn new(form: Arc<Form>, part: &Part, kind: Kind, element: u32) -> Self {
+    pub(crate) fn new(form: Arc<Form>, bounds: Aabb, material: Arc<Material>, kind: Kind, element: u32) -> Self {
         let precedence = match kind {
             Kind::Foundation | Kind::Beam | Kind::Member | Kind::Paving => 0,
             Kind::Column | Kind::Slab | Kind::Roof => 1,
             Kind::Wall | Kind::Ceiling => 2,
             _ => 3,
         };
-        let [red, green, blue, _] = part.material.colour.map(u32::from);
+        let [red, green, blue, _] = material.colour.map(u32::from);
+        let layer = match kind {
+            _ if kind.is_overlay() => Layer::Overlay,
+            _ if material.is_transparent() => Layer::Glass,
+            _ => Layer::Solid,
+        };
         Self {
             form,
-            bounds: part.solid.bounds(),
-            material: part.material.clone(),
-            layer: if part.material.is_transparent() { Layer::Glass } else { Layer::Solid },
+            bounds,
+            material,
+            layer,
             element,
             leaf: None,
             // The colour settles ties within a kind, the same way in every frame.
             rank: 1 + precedence * 7 + ((red + 3 * green + 5 * blue) % 7) as u8,
             seamless: precedence < 3,
+            is_foliage: kind == Kind::Planting && green > red && bounds.size().z > 0.4,
         }
     }
 }

@@ -125,7 +125,7 @@ mod tests {
     use std::sync::Arc;
 
     use modeller_geometry::{Aabb, Prism, Solid, dvec3};
-    use modeller_model::{Kind, Material, Part};
+    use modeller_model::{Kind, Material};
 
     use super::*;
     use crate::scene::Form;
@@ -139,8 +139,8 @@ mod tests {
             .map(|(min, size)| Aabb { min, max: min + size })
             .collect();
         let piece = |&bounds: &Aabb| {
-            let part = Part::body(Solid::from_prisms(Prism::cuboid(bounds)), Material::stock("oak"));
-            Piece::new(Arc::new(Form::new(part.solid.shape().clone())), &part, Kind::Box, 0)
+            let form = Form::new(Solid::from_prisms(Prism::cuboid(bounds)).shape().clone());
+            Piece::new(Arc::new(form), bounds, Material::stock("oak"), Kind::Box, 0)
         };
         let pieces: Vec<Piece> = boxes.iter().map(piece).collect();
         let (tracer, mut hits) = (Tracer::new(pieces.iter(), DVec3::ZERO), 0);

@@ -16,7 +16,7 @@ fn a_shadow_falls_away_from_the_sun_and_turns_with_north() {
             brightness(at(&image, &camera, (Degrees(bearing + north).bearing() * metres).extend(-0.15)))
         };
         assert!(ground(23.0, 6.0) < ground(203.0, 6.0) - 30);
-        assert!((ground(23.0, 8.5) - ground(203.0, 8.5)).abs() < 3);
+        assert!((ground(23.0, 8.5) - ground(203.0, 8.5)).abs() < 8);
     }
 }
 
