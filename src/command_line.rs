@@ -152,6 +152,11 @@ fn arguments(schema: &Map<String, Value>, given: &ArgMatches) -> Result<Value, R
             }
         }
     }
+    let takes_text = properties(schema).any(|(name, _)| name == "text");
+    if takes_text && !arguments.contains_key("text") && arguments.get("file").is_some_and(|file| file == "-") {
+        arguments.shift_remove("file");
+        arguments.insert("text".into(), standard_input()?.into());
+    }
     Ok(arguments.into())
 }
 

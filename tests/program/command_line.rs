@@ -134,6 +134,9 @@ fn a_building_can_be_piped_in() {
     process.stdin.take().unwrap().write_all(GARAGE.as_bytes()).unwrap();
     assert!(process.wait().unwrap().success());
     assert_eq!(lines_at(&folder, "a.ndjson")[2], ("C".to_owned(), 18.176));
+    let file = std::fs::File::open(folder.path("a.ndjson")).unwrap();
+    let output = folder.command("grid", &json!({"file": "-"})).stdin(file).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("18.176"));
 }
 
 #[test]

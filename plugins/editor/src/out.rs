@@ -35,6 +35,10 @@ pub(crate) fn looks_like_building(bytes: &[u8]) -> bool {
     })
 }
 
+pub(crate) fn looks_like_ifc(bytes: &[u8]) -> bool {
+    bytes.trim_ascii_start().starts_with(b"ISO-10303-21")
+}
+
 pub(crate) fn wrong_ending(name: impl Display, endings: &[&str]) -> Refusal {
     let hint = if endings.len() > 1 { "the ending chooses the format" } else { "give the name that ending" };
     let endings = endings.iter().map(|ending| format!(".{ending}")).join(" or ");
@@ -128,7 +132,7 @@ fn work_in(path: &Path) -> Option<&'static str> {
     if is_building_name(path) || (!start.starts_with(b"glTF") && looks_like_building(&start)) {
         return Some("a building");
     }
-    let is_ifc = (is_ifc_name(path) && !start.is_empty()) || start.trim_ascii_start().starts_with(b"ISO-10303-21");
+    let is_ifc = (is_ifc_name(path) && !start.is_empty()) || looks_like_ifc(&start);
     let is_ours = || disk::read(path, LARGEST_FILE).is_ok_and(|bytes| is_own_export(&bytes));
     (is_ifc && !is_ours()).then_some("an IFC file that this program did not write")
 }

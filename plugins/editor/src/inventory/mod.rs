@@ -45,6 +45,8 @@ pub struct Inventory {
     mislabelled: Vec<Fault>,
     /// Keys that the code reads without going through the table.
     outside: Vec<Fault>,
+    /// Functions that read the pointer and name no action. A shared control is one, so these are not faults.
+    untied: Vec<Fault>,
     actions: Vec<Listed>,
     entry_points: Vec<Binding>,
     rules: Vec<Rule>,
@@ -93,6 +95,11 @@ impl Inventory {
                 .keys
                 .into_iter()
                 .map(|(at, key)| Fault { at, message: format!("reads {key} itself") })
+                .collect(),
+            untied: scan
+                .pointer
+                .into_iter()
+                .map(|(at, call)| Fault { at, message: format!("reads `{call}`") })
                 .collect(),
             actions: listed,
             entry_points: actions.bindings().to_vec(),
@@ -215,6 +222,10 @@ impl Answer for Inventory {
             &["not scanned", "reason"],
             self.excluded.iter().map(|out| vec![out.path.clone(), out.reason.clone()]),
         );
+        page.table(
+            &["pointer input that names no action", ""],
+            self.untied.iter().map(|it| vec![it.at.clone(), it.message.clone()]),
+        );
         self.faults().for_each(|(kind, fault)| page.verdict(false, format!("{kind}: {} {}", fault.at, fault.message)));
         let (entries, files) = (counted(self.entry_points.len(), "entry point"), counted(self.scanned.len(), "file"));
         page.verdict(self.status() == Status::Yes, format!("{}; {entries}; {files} scanned.", self.summary));
@@ -277,5 +288,17 @@ mod tests {
             messages(&inventory.phantoms),
             ["fit names `fit` in `src/lib.rs` as its handler, which is not there"]
         );
+    }
+
+    #[test]
+    fn a_click_that_names_no_action_is_listed() {
+        let checkout = tempfile::tempdir().unwrap();
+        let code = "enum Key { Own }\n\
+                    fn tied() { if button().clicked() { ask(Desk::Fit, Key::Own) } }\n\
+                    impl Panel { fn loose() { if button().clicked() { erase() } } }";
+        std::fs::write(checkout.path().join("panel.rs"), code).unwrap();
+        let inventory = Inventory::take(&table(&[]), Some(checkout.path())).unwrap();
+        assert_eq!(messages(&inventory.untied), ["panel.rs:3 reads `clicked`"]);
+        assert!(inventory.outside.is_empty());
     }
 }

@@ -15,6 +15,18 @@ use crate::{Handler, Refusal, disk};
 
 /// The types whose variants are keys, in Bevy, winit and egui.
 const KEY_TYPES: [&str; 3] = ["Key", "KeyCode", "NamedKey"];
+/// How egui and Bevy are asked what the pointer did.
+const POINTER_CALLS: [&str; 9] = [
+    "clicked",
+    "clicked_by",
+    "double_clicked",
+    "secondary_clicked",
+    "dragged",
+    "dragged_by",
+    "drag_started",
+    "button_pressed",
+    "just_pressed",
+];
 const MOST_PATHS: usize = 100_000;
 const LARGEST_FILE: u64 = 4 << 20;
 
@@ -32,6 +44,8 @@ pub(super) struct Scan {
     pub keys: Vec<(String, String)>,
     /// Where a string shows a key, and the string.
     pub labels: Vec<(String, String)>,
+    /// Where a function reads the pointer and names no row of the table, and what it calls.
+    pub pointer: Vec<(String, String)>,
     /// The functions and types of each file.
     items: BTreeSet<(String, String)>,
 }
@@ -46,6 +60,7 @@ impl Scan {
                 Refusal::new("cannot-read", format!("cannot parse `{file}`: {cause}"), "give a checkout that compiles")
             })?;
             scan.keys.extend(found.keys);
+            scan.pointer.extend(found.pointer);
             scan.labels.extend(found.labels);
             scan.items.extend(found.items.into_iter().map(|item| (file.clone(), item)));
             scan.files.push(file);
@@ -95,7 +110,11 @@ struct Reader {
     file: String,
     keys: Vec<(String, String)>,
     labels: Vec<(String, String)>,
+    pointer: Vec<(String, String)>,
     items: Vec<String>,
+    /// A file's own `Key` is not the keyboard's.
+    own_enums: Vec<String>,
+    rows_named: usize,
 }
 
 impl Reader {
@@ -103,6 +122,11 @@ impl Reader {
         let bytes = disk::read(&checkout.join(file), LARGEST_FILE).map_err(|error| error.to_string())?;
         let tree = syn::parse_file(&String::from_utf8_lossy(&bytes)).map_err(|error| error.to_string())?;
         let mut reader = Self { file: file.to_owned(), ..Self::default() };
+        for item in &tree.items {
+            if let syn::Item::Enum(own) = item {
+                reader.own_enums.push(own.ident.to_string());
+            }
+        }
         reader.visit_file(&tree);
         // Each thread keeps every text that it has parsed until it is told otherwise.
         drop(tree);
@@ -115,8 +139,21 @@ impl Reader {
     }
 
     fn note_variant(&mut self, owner: &syn::Ident, variant: &str) {
-        if KEY_TYPES.iter().any(|name| owner == name) && !variant.starts_with(char::is_lowercase) {
+        self.rows_named += usize::from(owner == "Desk");
+        if KEY_TYPES.iter().any(|name| owner == name)
+            && !self.own_enums.iter().any(|name| owner == name)
+            && !variant.starts_with(char::is_lowercase)
+        {
             self.keys.push((self.place(owner.span()), format!("{owner}::{variant}")));
+        }
+    }
+
+    /// Reads a function, and forgets its uses of the pointer if it names a row.
+    fn in_function(&mut self, read: impl FnOnce(&mut Self)) {
+        let (uses, rows_named) = (self.pointer.len(), self.rows_named);
+        read(self);
+        if self.rows_named > rows_named {
+            self.pointer.truncate(uses);
         }
     }
 
@@ -150,6 +187,21 @@ impl Visit<'_> for Reader {
     fn visit_item_mod(&mut self, module: &syn::ItemMod) {
         if !is_for_tests(&module.attrs) {
             visit::visit_item_mod(self, module);
+        }
+    }
+
+    fn visit_item_fn(&mut self, function: &syn::ItemFn) {
+        self.in_function(|reader| visit::visit_item_fn(reader, function));
+    }
+
+    fn visit_impl_item_fn(&mut self, function: &syn::ImplItemFn) {
+        self.in_function(|reader| visit::visit_impl_item_fn(reader, function));
+    }
+
+    fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
+        visit::visit_expr_method_call(self, call);
+        if POINTER_CALLS.iter().any(|name| call.method == name) {
+            self.pointer.push((self.place(call.method.span()), call.method.to_string()));
         }
     }
 

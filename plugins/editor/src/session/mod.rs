@@ -19,7 +19,7 @@ pub(crate) use self::editing::Missing;
 pub(crate) use self::saving::relative;
 use crate::disk::{self, Stamp};
 use crate::history::{Change, History, Way};
-use crate::out::{is_building_name, looks_like_building};
+use crate::out::{is_building_name, looks_like_building, looks_like_ifc};
 use crate::snapshot::{Pipeline, Setting};
 use crate::worker::Asked;
 use crate::{Origin, Refusal, Snapshot, Standing};
@@ -179,7 +179,7 @@ impl Session {
         if let Some(saved) = known(&|found| found.hash == hash) {
             return Ok((saved.snapshot.shared_text(), Found { stamp, ..saved.found }));
         }
-        if !is_building_name(path) && !looks_like_building(&bytes) {
+        if looks_like_ifc(&bytes) || !(is_building_name(path) || looks_like_building(&bytes)) {
             let hint = "a building's file ends in .ndjson, and an IFC file in .ifc or .ifczip";
             return Err(Refusal::new("not-a-building", format!("`{name}` is not a building"), hint));
         }

@@ -85,7 +85,9 @@ impl Action for Inspect {
             revision: building.revision().to_owned(),
             counts: report.counts(),
             findings: codes.flat_map(|run| run.iter().skip(self.offset).take(limit)).cloned().collect(),
-            cut: (!longer.is_empty()).then(|| format!("there are more of {longer}; the next `offset` is {end}")),
+            cut: (!longer.is_empty()).then(|| {
+                format!("not every {longer} is listed; the next `offset` is {end}, and a `limit` of 0 lists all")
+            }),
             not_checked: report.not_checked.clone(),
             review: self.review.then(|| review(call, &building, None, self.split, folder)).transpose()?,
             blocking: report.findings.iter().filter(|finding| finding.is_blocking()).count(),
