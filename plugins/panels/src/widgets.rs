@@ -77,6 +77,12 @@ pub fn strip(ui: &mut Ui, height: f32, is_chosen: bool) -> Response {
     response
 }
 
+/// Lights the next line of a list as if the pointer were on it.
+pub fn glow(ui: &Ui, height: f32) {
+    let rect = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), height));
+    ui.painter().rect_filled(rect, measures().radius, colours(ui).hover);
+}
+
 /// One line of a list.
 #[derive(Default)]
 pub struct Line<'a> {

@@ -97,7 +97,10 @@ impl Flat {
     }
 
     pub fn frame(&mut self, bounds: Aabb, view: &View) {
-        self.framed = Some(Rect::of(bounds.corners().map(|corner| view.project(corner))));
+        let mut framed = Rect::of(bounds.corners().map(|corner| view.project(corner)));
+        // The levels are lettered on the right.
+        framed.max.x += if matches!(view, View::Plan(_)) { 0.0 } else { 0.22 * framed.size().max_element() };
+        self.framed = Some(framed);
     }
 
     /// Pans and zooms, and gives the eye that results.

@@ -37,15 +37,17 @@ impl Stage {
 
     fn paint_picks(&self, canvas: &Canvas) {
         let (building, accent) = (self.shown().building(), canvas.colours.accent);
-        let shown = |picks: &[Picked]| {
-            let elements = Picked::elements(picks, building).into_iter();
-            elements.filter(|element| self.shows(canvas, &element.storey)).take(MOST).collect::<Vec<_>>()
-        };
+        let storeys = || building.storeys.iter().filter(|storey| self.shows(canvas, &storey.id));
+        let shown = |picks: &[Picked]| Picked::elements(picks, storeys()).into_iter().take(MOST);
         if !canvas.eye.is_solid() {
-            shown(self.selection.picks()).iter().for_each(|element| outline(canvas, element, accent, 0.2));
+            shown(self.selection.picks()).for_each(|element| outline(canvas, element, accent, 0.2));
         }
-        let hovered = self.hand.target.picked().filter(|_| self.hand.is_idle()).or(self.hovered.clone());
-        shown(hovered.as_slice()).iter().for_each(|element| outline(canvas, element, accent.gamma_multiply(0.7), 0.1));
+        let hover = |element: &Element| outline(canvas, element, accent.gamma_multiply(0.7), 0.1);
+        match &self.hand.target {
+            _ if canvas.eye.is_solid() && self.solid.walker.is_some() => {}
+            Target::Element(element, _) if self.hand.is_idle() && self.shows(canvas, &element.storey) => hover(element),
+            _ => shown(self.hovered.as_slice()).for_each(|element| hover(element)),
+        }
     }
 
     fn paint_grid(&self, canvas: &Canvas) {
@@ -145,12 +147,13 @@ impl Stage {
     /// A declared marker has no solid for the 3D picture to show.
     fn paint_markers(&self, canvas: &Canvas) {
         if canvas.eye.is_solid() && (self.is_on(Desk::Xray) || self.is_on(Desk::Cutaway)) {
-            let markers = self
-                .shown()
-                .building()
-                .elements()
-                .filter(|element| element.parts.is_empty() && self.shows(canvas, &element.storey));
-            markers.filter_map(|element| element.marker()).take(MOST).for_each(|marker| pin(canvas, marker.at));
+            let storeys = self.shown().building().storeys.iter().filter(|storey| self.shows(canvas, &storey.id));
+            let markers = storeys.flat_map(|storey| storey.elements.iter()).filter(|element| element.parts.is_empty());
+            let section = self.cut().filter(|cut| cut.normal.z == 0.0);
+            let places = markers
+                .filter_map(|element| Some(element.marker()?.at))
+                .filter(|&at| section.is_none_or(|cut| cut.height(at) <= 0.0));
+            places.take(MOST).for_each(|at| pin(canvas, at));
         }
     }
 
@@ -213,7 +216,9 @@ impl Stage {
             .flat_map(|preview| &preview.new)
             .take(2)
             .map(|finding| (&finding.message, canvas.colours.blocking));
-        let mut at = cursor.screen + vec2(16.0, 18.0);
+        // Clear of the bays' dimensions, when it is a line's bubble that is held.
+        let mut at = cursor.screen
+            + if matches!(self.hand.gesture, Gesture::Grid { .. }) { vec2(40.0, 42.0) } else { vec2(16.0, 18.0) };
         for (words, colour) in
             [(&note, if is_shifting { canvas.colours.shift } else { canvas.colours.text })].into_iter().chain(faults)
         {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use modeller_language::Document;
-use modeller_model::{Building, Element, Id};
+use modeller_model::{Building, Element, Id, Storey};
 use rustc_hash::FxHashSet;
 
 /// An entity, and the one of its elements that was pointed at, if one was.
@@ -27,15 +27,16 @@ impl Picked {
     }
 
     /// The elements that some picks stand for.
-    pub fn elements<'a>(picks: &[Self], building: &'a Building) -> Vec<&'a Arc<Element>> {
+    pub fn elements<'a>(picks: &[Self], storeys: impl IntoIterator<Item = &'a Storey>) -> Vec<&'a Arc<Element>> {
         if picks.is_empty() {
             return Vec::new();
         }
         let elements: FxHashSet<&Id> = picks.iter().filter_map(|pick| pick.element.as_ref()).collect();
         let entities: FxHashSet<&Id> =
             picks.iter().filter(|pick| pick.element.is_none()).map(|pick| &pick.entity).collect();
-        building
-            .elements()
+        storeys
+            .into_iter()
+            .flat_map(|storey| storey.elements.iter())
             .filter(|element| elements.contains(&element.id) || entities.contains(&element.entity))
             .collect()
     }

@@ -1,7 +1,7 @@
 //! Draws the pointer to grid lines, to what is built, and to round lengths.
 
 use modeller_geometry::{DVec2, dvec2};
-use modeller_model::{Axis, Element, Units};
+use modeller_model::{Axis, Element, Units, Wall};
 
 use crate::edits::Work;
 
@@ -13,6 +13,18 @@ pub struct Snap {
     pub step: f64,
     /// Metres within which a line takes hold.
     pub reach: f64,
+    pub walls: Walls,
+}
+
+/// How a wall takes hold of a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Walls {
+    /// Only near the line that it stands on.
+    Lines,
+    /// Anywhere in or against it, so that what is drawn up to it joins it.
+    Middles,
+    /// At its faces too.
+    Faces,
 }
 
 impl Snap {
@@ -23,7 +35,8 @@ impl Snap {
             Units::Imperial => &[INCH / 16.0, INCH / 2.0, INCH, 3.0 * INCH, 12.0 * INCH, 48.0 * INCH],
         };
         let fits = steps[1..].iter().find(|&&step| step >= reach * 0.25).unwrap_or(&steps[steps.len() - 1]);
-        if is_free { Self { step: steps[0], reach: 0.0 } } else { Self { step: *fits, reach } }
+        let (step, reach) = if is_free { (steps[0], 0.0) } else { (*fits, reach) };
+        Self { step, reach, walls: Walls::Lines }
     }
 
     pub fn rounded(self, metres: f64) -> f64 {
@@ -32,7 +45,23 @@ impl Snap {
 
     /// `others` are further points to line up with.
     pub fn point(self, work: Work<'_>, at: DVec2, others: &[DVec2]) -> DVec2 {
-        let [x, y] = Axis::BOTH.map(|axis| self.coordinate(work, axis, axis.of(at), others));
+        let [x, y] = Axis::BOTH.map(|axis| {
+            let is_met = |wall: &&Wall| {
+                axis.of(wall.line.direction()).abs() < 1e-6
+                    && wall.line.distance(at) < wall.thickness / 2.0 + self.reach
+            };
+            let wall = work.elements().filter_map(Element::wall).find(is_met).filter(|_| self.reach > 0.0);
+            let aside = wall.map_or(0.0, |wall| axis.of(at - wall.line.from));
+            match (self.walls, wall) {
+                (Walls::Middles, Some(wall)) => {
+                    Self { reach: self.reach + wall.thickness / 2.0, ..self }.coordinate(work, axis, axis.of(at), &[])
+                }
+                (Walls::Faces, Some(wall)) if aside.abs() > wall.thickness / 4.0 => {
+                    axis.of(wall.line.from) + (wall.thickness / 2.0).copysign(aside)
+                }
+                _ => self.coordinate(work, axis, axis.of(at), others),
+            }
+        });
         dvec2(x, y)
     }
 
@@ -52,5 +81,21 @@ impl Snap {
             .or_else(|| nearest(&mut line.into_iter()))
             .or_else(|| nearest(&mut ends.chain(corners).map(|point| axis.of(point))))
             .unwrap_or_else(|| line.unwrap_or(0.0) + self.rounded(at - line.unwrap_or(0.0)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_against_a_wall_goes_to_its_middle_or_its_face_as_the_tool_needs() {
+        let (document, building) = (
+            modeller_language::Document::parse(crate::testing::COTTAGE),
+            modeller_compile::compile(crate::testing::COTTAGE),
+        );
+        let work = Work { document: &document, building: &building, storey: building.storeys.first() };
+        let x = |walls| Snap { walls, ..Snap::new(0.1, Units::Metric, false) }.point(work, dvec2(0.21, 2.0), &[]).x;
+        assert_eq!([Walls::Lines, Walls::Middles, Walls::Faces].map(x), [0.2, 0.0, 0.15]);
     }
 }

@@ -36,7 +36,6 @@ pub struct Setting {
 }
 
 struct Built {
-    snapshot: Same<Snapshot>,
     model: Same<Model>,
     marks: Vec<Same<Batch>>,
     cut: Option<Plane>,
@@ -71,12 +70,7 @@ impl Solid {
                 || Same::new(modeller.model(setting.snapshot.scene().clone(), setting.cut)),
                 |(_, model)| model,
             );
-            let built = Built {
-                snapshot: setting.snapshot.clone(),
-                marks: marks(&setting, &model),
-                model: model.clone(),
-                cut: setting.cut,
-            };
+            let built = Built { marks: marks(&setting, &model), model: model.clone(), cut: setting.cut };
             last = Some((setting, model));
             built
         };
@@ -86,12 +80,6 @@ impl Solid {
 
     pub fn is_busy(&self) -> bool {
         self.built.is_busy()
-    }
-
-    /// Taken from the model if that is of this snapshot, since it costs a pass over every element.
-    pub fn built_bounds(&self, snapshot: &Arc<Snapshot>) -> Aabb {
-        let built = self.built.answer().filter(|built| Arc::ptr_eq(&built.snapshot.0, snapshot));
-        built.map_or_else(|| snapshot.building().built_bounds(), |built| built.model.scene.built_bounds)
     }
 
     pub fn camera(&self) -> Camera {
@@ -116,10 +104,12 @@ impl Solid {
         if let Some(bounds) = self.framed {
             self.orbit = self.orbit.fitting(bounds, response.rect.aspect_ratio().into());
         }
-        if response.dragged_by(PointerButton::Middle) {
-            self.pan(response.drag_delta());
-        } else if response.dragged_by(PointerButton::Secondary) {
-            self.turn(response.drag_delta());
+        if response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary) {
+            // With Shift they turn the view, which the first button cannot while a tool is in hand.
+            match self.walker.is_some() || ui.input(|input| input.modifiers.shift) {
+                true => self.turn(response.drag_delta()),
+                false => self.pan(response.drag_delta()),
+            }
         }
         let (now, seconds) = ui.input(|input| (input.time, input.stable_dt.min(0.15)));
         let before = self.camera();
@@ -216,7 +206,7 @@ fn marks(setting: &Setting, model: &Model) -> Vec<Same<Batch>> {
     {
         guide.add_line(crate::grid::in_space(axis, line.at, extent, setting.floor), colours.grid.gamma_multiply(0.7));
     }
-    let selected: Vec<&Arc<_>> = Picked::elements(&setting.picks, building);
+    let selected: Vec<&Arc<_>> = Picked::elements(&setting.picks, &building.storeys);
     selected.iter().take(MOST_TINTED).for_each(|element| tint.add_tint(element, colours.accent));
     vec![Same::new(guide), Same::new(tint)]
 }

@@ -1,11 +1,13 @@
 //! The rail of tools, and the options of the one in hand.
 
+use crate::control::{Control, Tone};
 use egui::scroll_area::ScrollBarVisibility;
-use egui::{Align2, Id, Margin, Panel, Rect, RichText, ScrollArea, Ui};
+use egui::{Align2, Id, Margin, Panel, Rect, ScrollArea, Ui};
 use modeller_editor::desk::Desk;
 use modeller_language::EntitySpec;
+use modeller_viewport::Tool;
 use modeller_viewport::edits::set;
-use modeller_viewport::theme::{measures, strong};
+use modeller_viewport::theme::measures;
 
 use crate::bench::Bench;
 use crate::field::Field;
@@ -36,14 +38,20 @@ impl Bench<'_> {
 
     pub fn tool_options(&mut self, ui: &mut Ui, views: Rect) {
         let stage = &mut self.open.stage;
-        let Some(spec) = EntitySpec::named(stage.tool.kind()).filter(|_| !stage.tool.offered().is_empty()) else {
+        let kinds = stage.tool.kinds();
+        let Some(spec) =
+            EntitySpec::named(stage.tool.kind()).filter(|_| !stage.tool.offered().is_empty() || kinds.len() > 1)
+        else {
             return;
         };
         tablet(ui, spec.name, views.shrink(4.0), Align2::CENTER_BOTTOM, |ui| {
+            for &kind in &kinds {
+                if Control::new(stage.tool.desk).on(kind == spec.name).worded(ui, "", &sentence(kind), Tone::Quiet) {
+                    stage.take_tool(Tool::drawing(kind));
+                }
+            }
             ui.spacing_mut().item_spacing.x = measures().gap;
             ui.spacing_mut().interact_size.y = measures().row;
-            ui.add_space(8.0);
-            ui.label(RichText::new(stage.tool.desk.row().label).font(strong(measures().text)));
             for spec in stage.tool.offered().iter().filter_map(|name| spec.field(name)) {
                 ui.add_space(6.0);
                 ui.weak(sentence(spec.name)).on_hover_text(sentence(spec.about));
@@ -51,7 +59,7 @@ impl Bench<'_> {
                 match field.show(
                     ui,
                     Id::new(("option", spec.name)),
-                    if spec.form.contains("length") { 64.0 } else { 104.0 },
+                    if spec.form.contains("length") { 92.0 } else { 104.0 },
                 ) {
                     Some(Ok(value)) => set(&mut stage.tool.options, spec.name, value),
                     Some(Err(reason)) => stage.notice = Some(reason),

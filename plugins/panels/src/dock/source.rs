@@ -12,7 +12,7 @@ use modeller_viewport::{Order, Picked, Same, Selection};
 use rustc_hash::FxHashMap;
 
 use crate::bench::Bench;
-use crate::widgets::{mark_of, one_line, sentence, strip, text_field};
+use crate::widgets::{glow, mark_of, one_line, sentence, strip, text_field};
 
 const HEIGHT: f32 = 19.0;
 const GUTTER: f32 = 62.0;
@@ -106,6 +106,9 @@ impl Bench<'_> {
 
     fn source_line(&mut self, ui: &mut Ui, index: &Index, number: u32, is_chosen: bool) {
         let (snapshot, colours, font) = (&index.snapshot, colours(ui), FontId::monospace(measures().code));
+        if self.open.stage.pointed_at().is_some_and(|pick| snapshot.document().line_of(&pick.entity) == Some(number)) {
+            glow(ui, HEIGHT);
+        }
         let (line, response) =
             (&snapshot.text()[index.lines[number as usize - 1].clone()], strip(ui, HEIGHT, is_chosen));
         let (gutter, room) = response.rect.split_left_right_at_x(response.rect.left() + GUTTER);

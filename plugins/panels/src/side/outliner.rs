@@ -11,7 +11,7 @@ use modeller_model::{Element, Id, Kind};
 use modeller_viewport::{Picked, Same, Selection};
 
 use crate::bench::Bench;
-use crate::widgets::{Line, icon_of, sentence, text_field, title};
+use crate::widgets::{Line, glow, icon_of, sentence, text_field, title};
 
 /// A storey, or one kind on it.
 type Branch = (Id, Option<Kind>);
@@ -129,6 +129,9 @@ impl Bench<'_> {
                     .then(|| branch.clone());
             }
             Row::Element(element) => {
+                if stage.pointed_at().is_some_and(|pick| pick.covers(element)) {
+                    glow(ui, Line::HEIGHT);
+                }
                 let aside = &element
                     .room()
                     .map(|room| format_area(room.outline.area(), stage.work().units()))

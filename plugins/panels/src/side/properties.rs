@@ -56,7 +56,7 @@ impl Bench<'_> {
         self.settings(ui, "project", project.map(|entry| &entry.id));
         if let Some(storey) = self.open.stage.work().storey.cloned() {
             ui.add_space(12.0);
-            title(ui, &format!("Storey {}", storey.id));
+            title(ui, &format!("Storey: {}", storey.name));
             if snapshot.document().declared(&storey.id).is_some() {
                 self.settings(ui, "storey", Some(&storey.id));
             }
@@ -140,7 +140,7 @@ impl Bench<'_> {
                     .collect_vec(),
             );
             self.icons(ui, &[Desk::FitSelection]);
-            if declared.is_ok() {
+            if element.as_ref().is_none_or(|element| element.linked.is_none()) {
                 at_right(ui, |ui| self.icons(ui, &[Desk::Delete]));
             }
         });

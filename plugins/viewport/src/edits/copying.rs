@@ -1,7 +1,7 @@
 //! Copying, mirroring and deleting, each with whatever the entities host.
 
 use modeller_geometry::{DVec2, Rect};
-use modeller_model::Id;
+use modeller_model::{Element, Id};
 use serde_json::{Value, json};
 
 use super::points::{hosts, references};
@@ -153,6 +153,35 @@ impl Work<'_> {
         };
         let put = touched.iter().filter_map(|id| self.declared(id).ok()).map(forget).collect();
         Ok(Order::edit(format!("Delete {}", named(ids)), put, gone.iter().map(Id::to_string).collect()))
+    }
+
+    /// A wall that an outline makes has no line of its own. A partition goes when its rooms are opened to each other.
+    pub fn delete_wall(self, element: &Element) -> Asking {
+        let (mut declared, line) = (self.declared(&element.entity)?, element.wall().ok_or("That is not a wall")?);
+        let beside = |side: f64| {
+            self.room_at(line.line.middle() + line.line.direction().perp() * side * (line.thickness / 2.0 + 0.05))
+        };
+        let mut rooms = [1.0, -1.0].into_iter().filter_map(beside).map(|room| room.entity.as_str());
+        let other = match (kind_of(&declared), rooms.find(|room| element.entity != *room)) {
+            ("room", Some(other)) => other,
+            ("room" | "footprint", _) => {
+                return Err(format!(
+                    "This wall is part of `{}`: double-click it to select all of that",
+                    element.entity
+                ));
+            }
+            _ => return self.delete(std::slice::from_ref(&element.entity)),
+        };
+        let mut open_to = match declared.get("open_to") {
+            Some(Value::Array(rooms)) => rooms.clone(),
+            one => one.into_iter().cloned().collect(),
+        };
+        open_to.push(other.into());
+        set(&mut declared, "open_to", open_to);
+        let hosted =
+            self.elements().filter(|door| door.opening().is_some_and(|door| door.host.as_ref() == Some(&element.id)));
+        let gone: std::collections::BTreeSet<String> = hosted.map(|door| door.entity.to_string()).collect();
+        Ok(Order::edit(format!("Open {} to {other}", element.entity), vec![declared], gone.into_iter().collect()))
     }
 
     /// If `id` is a storey, the entities that name it and stand on no other.

@@ -52,6 +52,9 @@ impl Work<'_> {
         }
         let is_corner = |point: &DVec2| bounds.corners().contains(point);
         let is_rect = points.len() == 2 || (points.len() == 4 && points.iter().all(is_corner));
+        if kind == "frame" && !is_rect {
+            return Err("A frame is a rectangle".into());
+        }
         let (field, points) = if is_rect { ("rect", &[bounds.min, bounds.max][..]) } else { ("ring", points) };
         let grid = self.first_grid(points);
         let lines: Vec<String> = grid.iter().map(|axis| Value::from(axis.clone()).to_string()).collect();
@@ -125,7 +128,7 @@ impl Work<'_> {
             return Err(format!("A {kind} needs some length"));
         }
         let fields = match kind {
-            "duct" => json!({"path": points.iter().map(|&point| self.point(point)).collect::<Vec<_>>()}),
+            "duct" | "pipe" => json!({"path": points.iter().map(|&point| self.point(point)).collect::<Vec<_>>()}),
             "band" => {
                 let films: Vec<_> =
                     self.document.entries().iter().filter(|entry| entry.entity.name() == "film").collect();
@@ -163,6 +166,19 @@ impl Work<'_> {
         let mut roof = self.declared(&old.id)?;
         roof.extend(options.clone());
         Ok(Order::put(format!("Change {}", old.id), vec![roof]).making([old.id.clone()]))
+    }
+
+    /// A skylight or dormer in the highest roof over a point.
+    pub fn draw_in_roof(self, kind: &str, options: &Declared, at: DVec2) -> Asking {
+        let is_over = |roof: &&std::sync::Arc<Element>| {
+            roof.roof().is_some() && roof.bounds.plan().contains(at) && roof.linked.is_none()
+        };
+        let roof = self.building.elements().filter(is_over).max_by(|a, b| a.bounds.max.z.total_cmp(&b.bounds.max.z));
+        Ok(self.add(self.begin(
+            kind,
+            options,
+            json!({"on": roof.ok_or("Point at a roof")?.entity, "at": self.point(at)}),
+        )))
     }
 
     /// A stair beside the nearest wall. It starts at `at` and climbs towards `towards`, or is centred on `at`.

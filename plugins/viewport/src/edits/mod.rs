@@ -103,6 +103,7 @@ impl<'a> Work<'a> {
         let Some(mut declared) = self.document.declared(id) else {
             let maker = self.document.line_of(id).and_then(|line| self.document.id_on(line));
             return Err(match maker {
+                Some(maker) if maker == id => "This line cannot be read: change it in the source, or delete it".into(),
                 Some(maker) => format!("`{id}` is made by `{maker}`: change the original, and it follows"),
                 None => format!("`{id}` is no longer in the building"),
             });
@@ -129,18 +130,15 @@ impl<'a> Work<'a> {
         };
         let others: Vec<Value> =
             self.document.dependents(id).iter().filter_map(|other| self.declared(other).ok()).map(renamed).collect();
-        let text = if others.is_empty() {
-            self.document.text().into()
-        } else {
-            self.document.edit(&others, &[]).map_err(|error| error.to_string())?
-        };
+        let edited = (!others.is_empty())
+            .then(|| self.document.edit(&others, &[]))
+            .transpose()
+            .map_err(|error| error.to_string())?;
+        let edited = edited.map(Document::parse);
+        let document = edited.as_ref().unwrap_or(self.document);
         set(&mut own, "id", name);
-        let line = self.document.line_of(id).unwrap_or_default();
-        let replaced = |(number, old): (u32, &str)| match number == line {
-            true => old.replacen(self.document.line_text(line), &Value::from(own.clone()).to_string(), 1),
-            false => old.to_owned(),
-        };
-        let text: String = (1..).zip(text.split_inclusive('\n')).map(replaced).collect();
+        let mut text = document.text().to_owned();
+        text.replace_range(bytes_of(document, id)?, &Value::from(own).to_string());
         Ok(Order::text(format!("Rename {id} to {name}"), &text).making([name.into()]))
     }
 
@@ -192,6 +190,13 @@ pub fn kind_of(declared: &Declared) -> &str {
 
 pub fn spec_of(declared: &Declared) -> Option<&'static EntitySpec> {
     EntitySpec::named(&kind_of(declared).to_lowercase())
+}
+
+/// Where in the text an entity is declared.
+fn bytes_of(document: &Document, id: &Id) -> Result<std::ops::Range<usize>, String> {
+    let own = document.line_text(document.line_of(id).ok_or_else(|| format!("`{id}` is no longer in the building"))?);
+    let start = own.as_ptr().addr() - document.text().as_ptr().addr();
+    Ok(start..start + own.len())
 }
 
 fn id_of(declared: &Declared) -> Id {

@@ -62,7 +62,13 @@ impl<'a> Work<'a> {
 
     /// The seat at the foot of `at`. The opening `itself` is not in its own way.
     fn seat(self, line: Segment, thickness: f64, at: DVec2, width: f64, itself: Option<&Id>) -> Seat {
-        let mut seat = Seat { line, thickness, centre: line.along(at), width, clear: [0.0, line.length()] };
+        let mut seat = Seat {
+            line,
+            thickness,
+            centre: line.along(at).min(line.length() - PROBE).max(PROBE),
+            width,
+            clear: [0.0, line.length()],
+        };
         let is_in_wall =
             |span: Segment| [span.from, span.to].iter().all(|&end| line.aside(end).abs() < thickness / 2.0 + PROBE);
         let extent = |span: Segment| {
@@ -81,7 +87,13 @@ impl<'a> Work<'a> {
             }
         }
         let others = self.elements().filter(|element| Some(&element.id) != itself).filter_map(Element::opening);
-        for [from, to] in others.map(|other| other.span()).filter(|&span| is_in_wall(span)).map(extent) {
+        let openings = others.map(|other| other.span()).filter(|&span| is_in_wall(span)).map(extent);
+        let meeting = |other: &modeller_model::Wall| {
+            let at = line.crossing(other.line)?.0 * line.length();
+            let half = other.thickness / 2.0 / line.direction().perp_dot(other.line.direction()).abs();
+            (other.line.distance(line.at(at)) < thickness / 2.0 + PROBE).then_some([at - half, at + half])
+        };
+        for [from, to] in openings.chain(self.elements().filter_map(Element::wall).filter_map(meeting)) {
             match (from + to) / 2.0 < seat.centre {
                 true => seat.clear[0] = seat.clear[0].max(to),
                 false => seat.clear[1] = seat.clear[1].min(from),

@@ -227,18 +227,12 @@ impl Work<'_> {
 
     /// Swaps two entities' places in the text, which is how bands are ordered.
     pub fn swap_lines(self, first: &Id, second: &Id) -> Asking {
-        let line = |id: &Id| self.declared(id).map(|_| self.document.line_of(id).unwrap_or_default());
-        let (text, numbers) = (self.document.text(), [line(first)?, line(second)?]);
-        let swapped = |(number, line): (u32, &str)| match numbers.iter().position(|&swapped| swapped == number) {
-            Some(which) => {
-                line.replacen(self.document.line_text(number), self.document.line_text(numbers[1 - which]), 1)
-            }
-            None => line.to_owned(),
-        };
-        Ok(Order::text(
-            format!("Reorder {first}"),
-            &(1..).zip(text.split_inclusive('\n')).map(swapped).collect::<String>(),
-        ))
+        let span = |id: &Id| self.declared(id).and_then(|_| super::bytes_of(self.document, id));
+        let (text, mut spans) = (self.document.text(), [span(first)?, span(second)?]);
+        spans.sort_by_key(|span| span.start);
+        let [early, late] = spans;
+        let pieces = [0..early.start, late.clone(), early.end..late.start, early, late.end..text.len()];
+        Ok(Order::text(format!("Reorder {first}"), &pieces.map(|piece| &text[piece]).concat()))
     }
 }
 

@@ -160,6 +160,14 @@ fn deleting_a_room_takes_its_openings_and_pasting_one_brings_them() {
 }
 
 #[test]
+fn deleting_a_partition_opens_its_rooms_and_an_outer_wall_stays() {
+    let house = House::new(COTTAGE);
+    let open = house.after(|work| work.delete_wall(house.wall_at(4.2, 1.0)));
+    assert_eq!((open.building.of_kind(Kind::Wall).count(), open.building.of_kind(Kind::Room).count()), (4, 2));
+    assert!(house.work().delete_wall(house.wall_at(1.0, 6.0)).is_err());
+}
+
+#[test]
 fn furniture_leaves_one_wall_for_another_room() {
     let house =
         House::new(COTTAGE).after(|work| work.draw_furniture(&object(json!({"item": "desk"})), dvec2(2.0, 5.5)));

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Form, Gesture, Target};
 use crate::edits::{Asking, Order, Seat, main_axis, typed_length};
-use crate::snap::Snap;
+use crate::snap::{Snap, Walls};
 use crate::stage::Stage;
 
 /// Metres: the narrowest bay that a drag makes.
@@ -57,7 +57,12 @@ impl Proposal {
 impl Stage {
     fn snap(&self, reach: f64) -> Snap {
         let is_free = self.hand.cursor.is_some_and(|cursor| cursor.is_free) || self.tool.desk == Desk::TraceScale;
-        Snap::new(reach, self.work().units(), is_free)
+        let walls = match self.tool.desk {
+            Desk::ToolFootprint | Desk::ToolRoom | Desk::ToolWall | Desk::ToolBeam => Walls::Middles,
+            Desk::ToolMeasure | Desk::ToolSlab => Walls::Faces,
+            _ => Walls::Lines,
+        };
+        Snap { walls, ..Snap::new(reach, self.work().units(), is_free) }
     }
 
     /// Whether a grid drag takes the later lines along.
@@ -211,7 +216,8 @@ impl Stage {
                 Proposal::seated(work.draw_opening(kind, options, at, [snap.step, snap.reach]))
             }
             Desk::ToolColumn | Desk::ToolMarker => pointed(work.draw_point(kind, options, point()).into()),
-            Desk::ToolRoof => work.draw_roof(options, at).into(),
+            Desk::ToolRoof if kind == "roof" => work.draw_roof(options, at).into(),
+            Desk::ToolRoof => pointed(work.draw_in_roof(kind, options, point()).into()),
             Desk::ToolStair => work.draw_stair(options, self.next_point().unwrap_or(at), None).into(),
             Desk::ToolFurniture => {
                 work.draw_furniture(options, Snap { reach: 0.0, ..snap }.point(work, at, &[])).into()

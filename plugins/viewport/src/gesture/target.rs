@@ -93,7 +93,9 @@ impl Stage {
             |element: &Element| matches!(element.kind, Kind::Wall | Kind::Slab | Kind::Roof | Kind::Ceiling);
         let behind = (cursor.eye.is_solid() && self.is_on(Desk::Xray))
             .then(|| pick::cast(work.building, ray, cut, &|element| !is_fabric(element)));
-        let (metres, element) = behind.flatten().or_else(|| pick::cast(work.building, ray, cut, &|_| true))?;
+        let (metres, element) = behind.flatten().or_else(|| {
+            pick::cast(work.building, ray, cut, &|element| !(cursor.eye.is_solid() && element.kind == Kind::Foundation))
+        })?;
         let hit = ray.at(metres);
         // A floor stands for the room on it.
         let storey = work.building.storey(&element.storey).filter(|_| element.kind == Kind::Slab && ray.way.z < 0.0);

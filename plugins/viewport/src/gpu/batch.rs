@@ -23,6 +23,8 @@ pub enum Coat {
     /// Walls, floors and roofs: what an x-ray sees through.
     Fabric,
     Contents,
+    /// Foundations, which show only in a section, an x-ray or from below.
+    Buried,
     Glass,
     Services,
     Land,
@@ -162,6 +164,7 @@ fn coat_of(piece: &Piece, kind: Kind) -> Coat {
         (Layer::Glass, _) => Coat::Glass,
         (Layer::Overlay, _) => Coat::Services,
         (_, Kind::Wall | Kind::Slab | Kind::Roof | Kind::Ceiling | Kind::Door) => Coat::Fabric,
+        (_, Kind::Foundation) => Coat::Buried,
         _ => Coat::Contents,
     }
 }

@@ -14,6 +14,8 @@ use crate::worker::Same;
 
 /// Edges are left out where a metre covers fewer pixels than this, since they would run together.
 const EDGE_SCALE: f64 = 7.0;
+/// While its view moves, a software adapter draws the fabric and this much of what is nearest besides.
+const PASSING_TRIANGLES: usize = 60_000;
 const OUTDOOR_SKY: Color32 = Color32::from_rgb(206, 222, 238);
 
 pub struct Renderer {
@@ -160,6 +162,8 @@ impl Renderer {
             with(sky(shot), level),
             channels(if shot.look == Look::Xray { shot.colours.ink } else { shot.colours.edge }),
             with(shot.colours.cut, texel),
+            // Indoors there is little sun, and the eye adapts.
+            [if matches!(shot.look, Look::Walk | Look::Film) { 0.9 } else { 0.82 }; 4],
         ];
         let numbers: Vec<f32> =
             columns(clip).iter().chain(&columns(light)).chain(&others).flatten().map(|&n| n as f32).collect();
@@ -172,8 +176,9 @@ impl Renderer {
         let mut pass =
             encoder.begin_render_pass(&RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
         pass.set_bind_group(0, view, &[]);
-        let casts =
-            |batch: &&Same<Batch>| matches!(batch.coat, Coat::Fabric | Coat::Contents) && is_left(shot.cut, batch);
+        let casts = |batch: &&Same<Batch>| {
+            matches!(batch.coat, Coat::Fabric | Coat::Contents | Coat::Caps) && is_left(shot.cut, batch)
+        };
         if shot.look != Look::Xray {
             self.stroke(&mut pass, Brush::Shadow, 1, shot.model.batches.iter().filter(casts));
         }
@@ -254,16 +259,16 @@ fn strokes(look: Look) -> &'static [(Brush, &'static [Coat])] {
     match look {
         Look::Model => &[
             (Brush::Cap, &[Caps]),
-            (Brush::Solid, &[Fabric, Contents, Services]),
-            (Brush::Line, &[Fabric, Contents, Services, Guide]),
+            (Brush::Solid, &[Fabric, Contents, Buried, Services]),
+            (Brush::Line, &[Fabric, Contents, Buried, Services, Guide]),
             (Brush::Veil, &[Glass, Tint]),
             (Brush::HiddenLine, &[Tint]),
             (Brush::Line, &[Tint]),
         ],
         Look::Xray => &[
             (Brush::Solid, &[Contents, Services]),
-            (Brush::Ghost, &[Fabric, Glass]),
-            (Brush::HiddenLine, &[Fabric, Contents, Services]),
+            (Brush::Ghost, &[Fabric, Buried, Glass]),
+            (Brush::HiddenLine, &[Fabric, Contents, Buried, Services]),
             (Brush::Veil, &[Tint]),
             (Brush::Line, &[Guide, Tint]),
         ],
@@ -286,12 +291,23 @@ fn in_view(shot: &Shot, frustum: Frustum) -> Vec<&Same<Batch>> {
     let [across, up, ahead] = frustum.rows;
     let sides = [across, -across, up, -up].map(|way| Plane::through(frustum.eye, way - ahead));
     let is_replaced = |batch: &Batch| batch.leaves_of.is_some_and(|storey| shot.opened.contains(&storey));
+    let is_overground = frustum.eye.z > shot.model.scene.ground.level && shot.cut.is_none_or(|cut| cut.normal.z > 0.0);
+    let is_buried = |batch: &Batch| batch.coat == Coat::Buried && shot.look == Look::Model && is_overground;
     let is_seen = |batch: &&Same<Batch>| {
-        !is_replaced(batch) && is_left(shot.cut, batch) && sides.iter().all(|&side| is_left(Some(side), batch))
+        !is_replaced(batch)
+            && !is_buried(batch)
+            && is_left(shot.cut, batch)
+            && sides.iter().all(|&side| is_left(Some(side), batch))
     };
     let mut batches: Vec<_> = shot.model.batches.iter().chain(&shot.extras).filter(is_seen).collect();
     let order = |batch: &Batch| if batch.coat == Coat::Land { f64::INFINITY } else { distance(frustum.eye, batch) };
     batches.sort_by(|a, b| order(a).total_cmp(&order(b)));
+    let mut spent = 0;
+    batches.retain(|batch| {
+        let is_optional = shot.is_passing && matches!(batch.coat, Coat::Contents | Coat::Glass | Coat::Services);
+        spent += if is_optional { batch.indices.len() / 3 } else { 0 };
+        !is_optional || spent <= PASSING_TRIANGLES
+    });
     batches
 }
 

@@ -14,6 +14,8 @@ struct View {
     edge: vec4f,
     // The colour of what is cut, and one shadow texel as a share of the map.
     caps: vec4f,
+    // How much of its colour a face has in the shade.
+    ambient: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -66,8 +68,8 @@ fn face(corner: Corner) -> Face {
     let level = select(vec3f(1.0, 0.0, 0.0), normalize(vec3f(-normal.y, normal.x, 0.0)), abs(normal.z) < 0.999);
     let pattern = PATTERNS[min(corner.style.x, 6u)];
     let along = vec2f(dot(level, corner.position), dot(cross(normal, level), corner.position));
-    let sky = 0.76 + 0.07 * normal.z + 0.05 * dot(normal.xy, vec2f(0.85, -0.5));
-    let sun = 0.2 * sqrt(max(dot(normal, view.sun.xyz), 0.0));
+    let sky = view.ambient.x + 0.045 * normal.z + 0.05 * dot(normal.xy, vec2f(0.85, -0.5));
+    let sun = (1.02 - view.ambient.x) * sqrt(max(dot(normal, view.sun.xyz), 0.0));
     var out: Face;
     out.place = placed(corner.position, f32(corner.style.y) * 1.2e-5);
     out.lit = vec4f(in_light(corner.position + normal * view.sun.w * 2.0), over_cut(corner.position));
@@ -138,7 +140,7 @@ fn caster(corner: Corner) -> Plain {
 
 @fragment
 fn cast_shadow(in: Plain) {
-    if in.lit.w > 0.0 {
+    if in.lit.w > 0.002 {
         discard;
     }
 }

@@ -54,6 +54,10 @@ impl Stage {
     }
 
     pub fn perform(&mut self, context: &Context, desk: Desk) {
+        // What was under the pointer may be gone from there.
+        if self.hand.is_idle() {
+            self.hand.target = Default::default();
+        }
         match desk {
             Desk::Confirm => self.confirm(),
             Desk::Cancel => self.cancel(),
@@ -80,7 +84,7 @@ impl Stage {
         }
     }
 
-    fn take_tool(&mut self, tool: Tool) {
+    pub fn take_tool(&mut self, tool: Tool) {
         (self.tool, self.measured, self.notice, self.hand.entry) = (tool, None, None, None);
         self.hand.rest();
         self.hand.spent = None;
@@ -103,7 +107,7 @@ impl Stage {
                 context.copy_text(clip.text());
                 self.clip = clip;
                 if desk == Desk::Cut {
-                    self.ask(self.work().delete(&self.selection.entities()));
+                    self.ask(self.delete_picks());
                 }
             }
             (Ok(clip), _) => self.take_tool(match clip.as_opening() {
@@ -126,7 +130,7 @@ impl Stage {
                 let name = work.fresh_line_name(work.document.grid().find(line)?.0);
                 Ok(Order::of(desk, json!({"line": line, "name": name}), format!("Repeat the bay that ends at {line}")))
             }
-            (Desk::Delete, _) => work.delete(&ids),
+            (Desk::Delete, _) => self.delete_picks(),
             (Desk::Turn, _) => work.turn(ids.first()?),
             (Desk::FlipSwing | Desk::FlipHinge, _) => work.flip_door(self.selected_element()?, desk == Desk::FlipSwing),
             (Desk::StoreyAdd | Desk::StoreyDuplicate, _) => work.add_storey(desk == Desk::StoreyDuplicate),
@@ -139,6 +143,21 @@ impl Stage {
             (Desk::StepRight, _) => nudge(DVec2::X),
             _ => return None,
         })
+    }
+
+    fn delete_picks(&self) -> Asking {
+        let (work, picks) = (self.work(), self.selection.picks());
+        let is_linked = |pick: &Picked| {
+            pick.element.is_some()
+                && work.document.entry(&pick.entity).is_some_and(|entry| entry.entity.name() == "link")
+        };
+        if let Some(pick) = picks.iter().find(|pick| is_linked(pick)) {
+            work.declared(&pick.entity)?;
+        }
+        match (picks, self.selected_element()) {
+            ([Picked { element: Some(_), .. }], Some(element)) if element.wall().is_some() => work.delete_wall(element),
+            _ => work.delete(&self.selection.entities()),
+        }
     }
 
     fn change_view(&mut self, desk: Desk) {
@@ -161,7 +180,7 @@ impl Stage {
                     Desk::LookFront => orbit.next_side(),
                     _ => orbit.overhead(),
                 };
-                (self.solid.framed, self.solid.walker) = (Some(self.whole()), None);
+                (self.solid.framed, self.solid.walker) = (Some(self.whole_in_3d()), None);
             }
             Desk::Walk => self.solid.walker = self.solid.walker.is_none().then(|| self.walker()),
             _ => {}

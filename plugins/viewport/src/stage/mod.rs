@@ -2,6 +2,7 @@
 
 mod actions;
 mod panes;
+mod survey;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use modeller_model::{Finding, Id, Storey};
 use crate::edits::{Asking, Clip, Order, Work};
 use crate::eye::Eye;
 use crate::flat::{Flat, Sheet};
-use crate::gesture::{Cursor, Hand, Proposal, Tool};
+use crate::gesture::{Cursor, Hand, Proposal, Target, Tool};
 use crate::grid::{self, Tab};
 use crate::input::Typing;
 use crate::pointer::Touch;
@@ -57,6 +58,7 @@ pub struct Stage {
     /// The switches that are on.
     switches: Vec<Desk>,
     clip: Clip,
+    surveys: survey::Surveys,
     pub(crate) underlay: Option<Underlay>,
     pub(crate) measured: Option<Segment>,
     pub(crate) hand: Hand,
@@ -83,6 +85,7 @@ impl Stage {
             sheet: Sheet::Plan,
             switches: vec![Desk::Ghost],
             clip: Clip::default(),
+            surveys: Default::default(),
             underlay: None,
             measured: None,
             hand: Hand::default(),
@@ -116,12 +119,9 @@ impl Stage {
         }
         let before = std::mem::replace(&mut self.current, current.clone());
         self.selection.follow(before.document(), current.document(), current.building());
-        self.hand.target = crate::gesture::Target::Nothing;
+        self.hand.target = Target::Nothing;
         if current.building().storey(&self.storey).is_none() {
             self.storey = current.building().ground_storey().map(|storey| storey.id.clone()).unwrap_or_default();
-        }
-        if self.solid.framed.is_some() {
-            self.solid.framed = Some(self.whole());
         }
         if before.text().is_empty() && self.tool.desk == Desk::ToolSelect {
             self.fit();
@@ -149,6 +149,11 @@ impl Stage {
     /// Whether a text field is open in a view.
     pub fn has_entry(&self) -> bool {
         self.hand.entry.is_some()
+    }
+
+    /// What the pointer is over in a view.
+    pub fn pointed_at(&self) -> Option<Picked> {
+        self.hand.target.picked()
     }
 
     pub fn camera(&self) -> modeller_render::Camera {
@@ -189,13 +194,31 @@ impl Stage {
     /// What the pointer can do now, or why it cannot.
     pub fn hint(&self) -> String {
         let about = |desk: Desk| desk.row().about;
-        match (self.hand.action(self.shifts()), &self.proposal.refusal) {
-            (None, Some(refusal)) if self.hand.is_idle() => refusal.clone(),
-            _ if self.hand.entry.is_some() => about(Desk::BayWidth).into(),
-            (Some(action), _) if self.hand.takes_length() => format!("{} {}", about(action), about(Desk::TypeLength)),
-            (Some(action), _) => about(action).into(),
-            (None, _) if self.solid.walker.is_some() && self.tool.desk == Desk::ToolSelect => about(Desk::Walk).into(),
-            (None, _) => about(self.tool.desk).into(),
+        let how = |desk: Desk| {
+            format!(
+                "{}: {}",
+                desk.row().label,
+                about(desk).replacen(char::is_uppercase, &about(desk)[..1].to_lowercase(), 1)
+            )
+        };
+        match (self.hand.action(self.shifts()), &self.proposal.refusal, &self.hand.target) {
+            (None, Some(refusal), _) if self.hand.is_idle() => refusal.clone(),
+            _ if self.hand.entry.is_some() => {
+                "Enter accepts it, and Escape gives it up. A length may have any unit.".into()
+            }
+            (Some(action), ..) if self.hand.takes_length() => {
+                format!("{} Type a length for an exact one; Escape cancels.", how(action))
+            }
+            (Some(action), ..) => how(action),
+            _ if self.tool.desk != Desk::ToolSelect => how(self.tool.desk),
+            _ if self.solid.walker.is_some() => about(Desk::Walk).into(),
+            (.., Target::Line(..)) => how(if self.shifts() { Desk::GridShift } else { Desk::GridMove }),
+            (.., Target::Bay(..)) => how(Desk::BayWidth),
+            (.., Target::Handle(..)) => how(Desk::MoveCorner),
+            (.., Target::Element(element, _)) => {
+                format!("{} {}", element.kind.name(), element.name.as_deref().unwrap_or(&element.id))
+            }
+            _ => about(self.tool.desk).into(),
         }
     }
 
@@ -253,7 +276,7 @@ impl Stage {
     }
 
     pub(crate) fn extent(&self, snapshot: &Arc<Snapshot>) -> Rect {
-        grid::extent(snapshot.building(), self.solid.built_bounds(snapshot))
+        grid::extent(snapshot.building(), self.surveys.of(snapshot).built)
     }
 
     pub(crate) fn tabs(&self, eye: Eye, snapshot: &Arc<Snapshot>) -> Vec<Tab> {
@@ -262,14 +285,14 @@ impl Stage {
             eye,
             snapshot.building(),
             self.extent(snapshot),
-            [self.grid_level().min(floor), self.solid.built_bounds(snapshot).max.z.max(floor)],
+            [self.grid_level().min(floor), self.surveys.of(snapshot).built.max.z.max(floor)],
         )
     }
 
     /// The grid lies on the ground, and in a cutaway on the storey that is open.
     pub(crate) fn grid_level(&self) -> f64 {
-        let storey = if self.is_on(Desk::Cutaway) { self.storey() } else { self.shown().building().ground_storey() };
-        storey.map_or(0.0, |storey| storey.elevation)
+        let open = self.storey().filter(|_| self.is_on(Desk::Cutaway));
+        open.map_or_else(|| self.surveys.of(self.shown()).ground, |storey| storey.elevation)
     }
 
     /// The one selected entity, and the points by which it can be reshaped.
@@ -288,7 +311,7 @@ impl Stage {
 
     /// The building and its grid.
     fn whole(&self) -> Aabb {
-        let (built, extent) = (self.solid.built_bounds(self.shown()), self.extent(self.shown()));
+        let (built, extent) = (self.surveys.of(self.shown()).built, self.extent(self.shown()));
         match (built.is_empty(), extent.size().min_element() > 0.0) {
             (false, _) => built.union(Aabb::of([extent.min, extent.max].map(|corner| corner.extend(built.min.z)))),
             (true, true) => Aabb::of([extent.min.extend(0.0), extent.max.extend(BLANK.max.z)]),
@@ -298,6 +321,16 @@ impl Stage {
 
     pub fn fit(&mut self) {
         self.frame(self.whole());
+        self.solid.framed = Some(self.whole_in_3d());
+    }
+
+    /// With room for the grid's bubbles, and without what a cutaway takes off.
+    pub(crate) fn whole_in_3d(&self) -> Aabb {
+        let whole = self.whole();
+        let top =
+            self.cut().filter(|cut| cut.normal == DVec3::Z).map_or(whole.max.z, |cut| cut.distance.max(whole.min.z));
+        let plan = whole.plan().grown(0.6 + 0.035 * whole.size().max_element());
+        Aabb::of([plan.min.extend(whole.min.z), plan.max.extend(top)])
     }
 
     fn frame(&mut self, bounds: Aabb) {
@@ -308,7 +341,7 @@ impl Stage {
     /// Brings some elements and a point into view, on their storey.
     fn approach(&mut self, picks: &[Picked], point: Option<DVec3>) {
         let current = self.current.clone();
-        let elements = Picked::elements(picks, current.building());
+        let elements = Picked::elements(picks, &current.building().storeys);
         if let Some(first) = elements.first().filter(|_| elements.iter().all(|element| element.storey != self.storey)) {
             self.go_to_storey(&first.storey);
         }

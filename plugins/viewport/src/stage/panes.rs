@@ -20,6 +20,10 @@ const FILM_ASPECT: f32 = 16.0 / 9.0;
 impl Stage {
     /// `has_keys` says that no text field or dialog has the keyboard. Returns each pane's response.
     pub fn show(&mut self, ui: &mut Ui, panes: &[(Pane, Rect)], has_keys: bool) -> Vec<Response> {
+        self.solid.framed = self
+            .solid
+            .framed
+            .map(|held| if self.hand.is_idle() && self.preview.is_none() { self.whole_in_3d() } else { held });
         let (eyes, responses): (Vec<Eye>, _) =
             panes.iter().map(|&(pane, rect)| self.listen(ui, pane, rect, has_keys)).unzip();
         while !self.is_waiting
