@@ -213,3 +213,22 @@ fn a_bake_reports_progress_holds_up_no_edit_and_can_be_cancelled() {
     assert!(connector.close());
     assert!((folder.files().len() as f64) < report["total"].as_f64().unwrap() / 2.0);
 }
+
+#[test]
+fn a_wrong_argument_is_explained_in_plain_words() {
+    let (_folder, mut connector) = cottage();
+    let mut error = |verb, arguments| connector.call(verb, arguments).reply["error"].take();
+    assert_eq!(error("query", json!({"file": "a.ndjson", "kind": "rooms"}))["hint"], "did you mean `room`?");
+    assert_eq!(error("query", json!({"file": "a.ndjson", "limt": 1}))["hint"], "did you mean `limit`?");
+    let message = error("edit", json!({"file": "a.ndjson", "put": {}}))["message"].take();
+    assert_eq!(message, "`put`: invalid type: object, expected a list in [ ]");
+}
+
+#[test]
+fn a_stopped_removal_offers_to_take_its_dependents_too() {
+    let (_folder, mut connector) = cottage();
+    let mut fix = connector.call("edit", json!({"file": "a.ndjson", "remove": ["bed"]})).reply["new"][0]["fix"].take();
+    assert_eq!(fix["remove"], json!(["bed", "inner", "east"]));
+    fix["file"] = "a.ndjson".into();
+    assert_eq!(connector.call("edit", fix).reply["applied"], true);
+}

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use modeller_language::nearest;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{DeserializeOwned, Error};
@@ -83,15 +84,32 @@ pub fn read<A: DeserializeOwned>(mut given: Map<String, Value>) -> Result<A, Ref
         }
     }
     serde_path_to_error::deserialize(Value::Object(given)).map_err(|error| {
-        let cause = error.inner().to_string().replace(" field", " argument");
+        let cause = PLAIN_WORDS.iter().fold(error.inner().to_string(), |cause, (its, ours)| cause.replace(its, ours));
+        // An unknown name is quoted first, and then those that would have done.
+        let mut names = cause.split('`').skip(1).step_by(2).filter(|_| cause.starts_with("unknown"));
+        let hint = match names.next().and_then(|name| nearest(name, names)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "the verb's help or its tool's schema lists its arguments".to_owned(),
+        };
         let message = match error.path().to_string() {
             path if path == "." || cause.starts_with("unknown argument") => cause,
             path => format!("`{path}`: {cause}"),
         };
-        let message: String = message.chars().take(LONGEST).collect();
-        Refusal::bad_argument(message, "the verb's help or its tool's schema lists its arguments")
+        Refusal::bad_argument(message.chars().take(LONGEST).collect::<String>(), hint)
     })
 }
+
+/// What serde says, and how a caller would.
+const PLAIN_WORDS: [(&str, &str); 8] = [
+    ("unknown field", "unknown argument"),
+    ("missing field", "missing argument"),
+    ("unknown variant", "unknown value"),
+    ("type: map", "type: object"),
+    ("expected a sequence", "expected a list in [ ]"),
+    ("expected usize", "expected a whole number, 0 or more"),
+    ("expected u32", "expected a whole number, 0 or more"),
+    ("expected f64", "expected a number"),
+];
 
 /// The JSON Schema of an argument struct, in the subset that every client accepts.
 pub fn schema_of<A: JsonSchema>() -> Value {

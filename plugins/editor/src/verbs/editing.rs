@@ -1,6 +1,7 @@
 //! Edits by entity, and taking edits back.
 
 use modeller_language::Entity;
+use modeller_model::{Code, Fix, Id};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -26,7 +27,7 @@ impl Action for Edit {
     const ROW: Row = Row::new(
         "edit",
         "Edit entities",
-        "Add, replace and remove entities, all or nothing. It creates a missing file. Lengths are metres and angles \
+        "Add, replace and remove entities, all or nothing: a stopped edit keeps none of them. It creates a missing file. Lengths are metres and angles \
          degrees; `syntax` explains the entities.",
     )
     .example(r#"duplex.ndjson --put '[{"t":"section","from":"A-1/3","to":"E+1/3"}]'"#)
@@ -47,7 +48,29 @@ impl Action for Edit {
             (put, remove) => format!("Put {} and remove {}", counted(put.len(), "line"), remove.len()),
         };
         let (session, asked) = call.session()?;
-        session.edit(asked, &label, Missing::Create, |document| Ok(document.edit(&self.put, &self.remove)?))
+        let mut was_whole = false;
+        let mut reply = session.edit(asked, &label, Missing::Create, |document| {
+            was_whole = document.left_out().is_empty();
+            Ok(document.edit(&self.put, &self.remove)?)
+        })?;
+        if was_whole && self.put.is_empty() && !reply.applied {
+            offer_to_remove_dependents(&mut reply, self.remove);
+        }
+        Ok(reply)
+    }
+}
+
+/// A name that a removal has left dangling is no misspelling: what refers to it must go too.
+fn offer_to_remove_dependents(reply: &mut EditReply, mut remove: Vec<String>) {
+    let dependents = reply.candidate.document().left_out();
+    remove.extend(dependents.iter().map(Id::to_string));
+    let hint = format!(
+        "point it at something else in the same edit, or also remove the {} affected",
+        counted(dependents.len(), "line")
+    );
+    let mut fix = Some(Fix { put: Vec::new(), remove });
+    for finding in reply.new.iter_mut().filter(|finding| finding.code == Code::UnknownReference) {
+        (finding.hint, finding.fix) = (hint.clone(), fix.take());
     }
 }
 
