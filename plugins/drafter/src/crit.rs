@@ -114,10 +114,9 @@ impl Crit<'_> {
 
     fn material(&self, draft: &Draft, hosts: &Hosts, link: &Link) -> Result<Vec<Part>, Halt> {
         let site = self.brief.site.as_ref().map(|_| "site");
-        let mut pictures =
-            hosts.draw(draft.scratch(), PERSPECTIVES.into_iter().chain(site).chain(["plan"]), MOST_PICTURES);
+        let mut pictures = hosts.draw(draft, PERSPECTIVES.into_iter().chain(site).chain(["plan"]), MOST_PICTURES);
         if !PERSPECTIVES.iter().all(|view| pictures.has(view)) {
-            pictures.images.extend(hosts.draw(draft.scratch(), ["elevation"], MOST_PICTURES).images);
+            pictures.images.extend(hosts.draw(draft, ["elevation"], MOST_PICTURES).images);
         }
         link.go_on()?;
         if !pictures.has_a_plan() {

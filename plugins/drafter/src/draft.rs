@@ -1,5 +1,7 @@
 //! The scratch building that a model works on. It is all that the model can change.
 
+use std::cell::RefCell;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,6 +12,7 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use crate::Lot;
+use crate::picture::Image;
 
 /// Bytes in a draft: some 3,000 lines.
 const MOST_BYTES: usize = 256 << 10;
@@ -24,17 +27,28 @@ pub(crate) struct Draft {
     /// 0 until the model has written something.
     pub revision: u32,
     pub snapshot: Arc<Snapshot>,
+    /// By view, for this revision.
+    drawn: RefCell<BTreeMap<String, Vec<Image>>>,
 }
 
 impl Draft {
     pub fn open(client: &Client, lot: Option<&Lot>, stop: CancellationToken) -> Result<Self, Refusal> {
         let lot = lot.map(Lot::line);
         let scratch = client.scratch(&lines(lot.iter().cloned()))?;
-        Ok(Self { snapshot: scratch.snapshot()?, scratch, stop, lot, revision: 0 })
+        Ok(Self { snapshot: scratch.snapshot()?, scratch, stop, lot, revision: 0, drawn: RefCell::default() })
     }
 
-    pub fn scratch(&self) -> &Scratch {
-        &self.scratch
+    /// One view of this revision. It is drawn once, though the drafter and the crit both ask for it.
+    pub fn pictures(
+        &self,
+        view: &str,
+        draw: impl FnOnce(&Scratch) -> Result<Vec<Image>, Refusal>,
+    ) -> Result<Vec<Image>, Refusal> {
+        match self.drawn.borrow_mut().entry(view.to_owned()) {
+            _ if self.stop.is_cancelled() => Err(Refusal::cancelled()),
+            Entry::Occupied(drawn) => Ok(drawn.get().clone()),
+            Entry::Vacant(place) => Ok(place.insert(draw(&self.scratch)?).clone()),
+        }
     }
 
     /// Calls a verb, and cancels it if the job is stopped meanwhile.
@@ -89,6 +103,7 @@ impl Draft {
         if tried.text() != self.snapshot.text() {
             let made = candidate(self.ask("text-replace", json!({"text": tried.text()}))?);
             (self.snapshot, self.revision) = (made.unwrap_or(tried), self.revision + 1);
+            self.drawn.get_mut().clear();
         }
         Ok(())
     }

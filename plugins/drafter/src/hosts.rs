@@ -3,6 +3,7 @@
 use modeller_editor::{Picture, Refusal, Scratch};
 use serde_json::json;
 
+use crate::draft::Draft;
 use crate::picture::Image;
 
 /// Makes PNG pictures of a draft, given the name of a view or of a family of views.
@@ -30,14 +31,14 @@ impl Hosts {
     }
 
     /// The views, in order and each once, up to `most` pictures.
-    pub(crate) fn draw<'a>(&self, draft: &Scratch, views: impl IntoIterator<Item = &'a str>, most: usize) -> Pictures {
+    pub(crate) fn draw<'a>(&self, draft: &Draft, views: impl IntoIterator<Item = &'a str>, most: usize) -> Pictures {
         let mut pictures = Pictures::default();
         for view in views {
             let view = view.trim();
             if pictures.has(view) {
                 continue;
             }
-            match self.view(draft, view) {
+            match draft.pictures(view, |scratch| self.view(scratch, view)) {
                 Ok(images) => images.into_iter().for_each(|image| pictures.add(image, most)),
                 Err(refusal) => pictures.lost.push(format!("{view}: {refusal}; {}", refusal.hint)),
             }

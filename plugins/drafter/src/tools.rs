@@ -261,8 +261,7 @@ impl<'a> Step<'a> {
             return refuse(format!("`also` takes up to {MOST_EXTRA_VIEWS} views"));
         }
         let named = also.iter().chain(self.scheme().views.iter().map(|promise| &promise.view)).map(String::as_str);
-        let pictures =
-            self.hosts.draw(draft.scratch(), named.chain(PERSPECTIVES).chain(["plan"]).unique(), MOST_PICTURES);
+        let pictures = self.hosts.draw(draft, named.chain(PERSPECTIVES).chain(["plan"]).unique(), MOST_PICTURES);
         if pictures.images.is_empty() {
             return refuse(format!("no view could be drawn.\n{}", pictures.lost.join("\n")));
         }

@@ -290,6 +290,7 @@ impl Answer for Drafted {
         page.verdict(self.passed, &self.sentence);
         self.hint.iter().for_each(|hint| page.line(format!("To do better, {hint}.")));
         self.out.iter().for_each(|out| page.line(format!("Wrote {out}")));
-        page.aside(format!("Used {}. Likeness is a model's opinion, and a pass never means safe.", self.spent));
+        let caution = self.likeness.map_or("", |_| " Likeness is a model's opinion, and a pass never means safe.");
+        page.aside(format!("Used {}.{caution}", self.spent));
     }
 }

@@ -1,7 +1,10 @@
 //! What the crit is given, and what is taken from it.
 
-use modeller_drafter::{Hosts, Reason, Reference};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use modeller_drafter::{Event, Hosts, Reason, Reference};
 use modeller_editor::Refusal;
+use modeller_language::Document;
 use serde_json::json;
 
 use crate::rig::*;
@@ -91,4 +94,16 @@ fn a_finding_is_not_closed_by_silence() {
     let mut script = [first_round(4, 1), round(2.0, 9, &[])].concat();
     script[7] = report(9, 0);
     run(script).assert_refused(&[("report", "finding 1 has no recheck")]);
+}
+
+#[test]
+fn each_crit_sees_the_revision_that_it_judges() {
+    let ran = run(whole_studio());
+    for (request, round) in [(3, 0), (6, 1)] {
+        let text = |event: &Event| if let Event::Drafted { text, .. } = event { Some(text.clone()) } else { None };
+        let revision = Document::parse(ran.events.iter().filter_map(text).nth(round).unwrap()).revision();
+        // These hosts give the revision in place of a picture.
+        let url = format!("data:image/png;base64,{}", STANDARD.encode(revision));
+        assert_eq!(ran.messages(request)[1]["content"][1]["image_url"]["url"], url);
+    }
 }
