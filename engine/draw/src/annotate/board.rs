@@ -199,7 +199,18 @@ impl Board {
                 *paths = std::mem::take(paths).into_iter().flat_map(|path| broken(path, &boxes, &tree)).collect();
             }
         }
+        sink_grid(&mut drawing);
         drawing
+    }
+}
+
+/// Puts the grid lines under what is cut, whose outline they would otherwise nick.
+fn sink_grid(drawing: &mut Drawing) {
+    let Some(cut) = drawing.items.iter().position(|item| item.layer == Layer::Poche) else { return };
+    let grid: Vec<usize> = (cut..drawing.items.len()).filter(|&i| drawing.items[i].layer == Layer::Grid).collect();
+    drawing.items[cut..].sort_by_key(|item| item.layer != Layer::Grid);
+    for item in drawing.dimensions.iter_mut().flat_map(|dimension| &mut dimension.items) {
+        *item += grid.len() - grid.partition_point(|at| at < item);
     }
 }
 

@@ -4,29 +4,33 @@ use modeller_geometry::{Aabb, DVec3, Edge, tolerance};
 use modeller_model::Kind;
 
 use super::shade::{Shade, part};
-use super::{Body, EDGE_ON, Line, ON_EDGE, Sight, Viewer};
+use super::{BATCH, Body, EDGE_ON, Line, ON_EDGE, Sight, Viewer};
 use crate::flat::gaps;
 
 impl Viewer<'_> {
     /// Adds the seen stretches of a body's corners and silhouettes, less those where its surface
-    /// carries straight on into a neighbour's. All that is seen of the body lies `within` a box.
+    /// carries straight on into a neighbour's. All that is seen of the body lies `within` a box, and
+    /// the body must be in focus.
     pub fn trace_edges(&mut self, body: &Body, within: Aabb, seen: &mut Vec<Line>) {
         let (two_sided, sight, within) = (body.faces().two_sided, self.sight, within.grown(10.0 * ON_EDGE));
-        let mut stretches = Vec::new();
-        for edge in body.part.solid.edges() {
+        let is_line = |edge: &Edge| {
             let front = edge.normals.map(|normal| normal.dot(sight.towards) > EDGE_ON);
-            let is_line = front[0] != front[1] || ((front[0] || two_sided) && is_corner(&edge, body.element.kind));
-            if !is_line || !within.meets(Aabb::of([edge.from, edge.to])) {
-                continue;
-            }
-            self.trace([edge.from, edge.to], &mut stretches);
-            if body.is_fabric() || body.element.kind.is_landscape() {
-                for normal in edge.normals.into_iter().filter(|normal| normal.dot(sight.towards) > EDGE_ON) {
-                    stretches =
-                        stretches.into_iter().flat_map(|line| without_seams(&sight, body, line, normal)).collect();
+            (front[0] != front[1] || ((front[0] || two_sided) && is_corner(edge, body.element.kind)))
+                && within.meets(Aabb::of([edge.from, edge.to]))
+        };
+        let (edges, mut stretches) = (body.part.solid.edges().filter(is_line).collect::<Vec<_>>(), Vec::new());
+        for batch in edges.chunks(BATCH) {
+            self.focus(1, Aabb::of(batch.iter().flat_map(|edge| [edge.from, edge.to])));
+            for edge in batch {
+                self.trace([edge.from, edge.to], &mut stretches);
+                if body.is_fabric() || body.element.kind.is_landscape() {
+                    for normal in edge.normals.into_iter().filter(|normal| normal.dot(sight.towards) > EDGE_ON) {
+                        stretches =
+                            stretches.into_iter().flat_map(|line| without_seams(&sight, body, line, normal)).collect();
+                    }
                 }
+                seen.append(&mut stretches);
             }
-            seen.append(&mut stretches);
         }
     }
 }

@@ -17,6 +17,9 @@ pub(crate) use tree::Tree;
 
 pub(crate) type Line = [modeller_geometry::DVec3; 2];
 
+/// How many faces or edges of a body are brought into focus together.
+pub(crate) const BATCH: usize = 24;
+
 /// Metres. A point this near a face's edge is on it, which closes the cracks in imported meshes.
 const ON_EDGE: f64 = 1e-4;
 

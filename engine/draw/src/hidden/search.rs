@@ -13,47 +13,58 @@ use super::shade::{Shade, Split, halves, split};
 use super::solids::heights;
 use super::{BEHIND, Faces, ON_EDGE, Sight, Tree};
 
-/// The space between a line or ring and the viewer.
+/// How many leads a focus keeps, at about the most. More take longer to sift than to find again.
+const FOCUS: usize = 14;
+
+/// The space between the viewer and a line, a ring or a box.
 pub(super) struct Beam<'p> {
     points: &'p [DVec3],
-    shade: Shade,
-    /// How far outside the sides a face may stay and still hide something.
+    /// Its own sides, if it does not fill its box well.
+    shade: Option<Shade>,
+    /// How far outside those a face may stay and still hide something.
     margin: f64,
-    /// A box round the points, which is slid towards the viewer.
+    /// A box round it, which is slid towards the viewer.
     bounds: Aabb,
     per_metre: DVec3,
 }
 
 impl<'p> Beam<'p> {
+    fn of_box(Aabb { min, max }: Aabb, margin: f64, towards: DVec3) -> Self {
+        let still = towards.abs().cmplt(DVec3::splat(1e-12));
+        let wider = DVec3::select(still, DVec3::splat(margin), DVec3::splat(margin.max(1e-9)));
+        let per_metre = DVec3::select(still, DVec3::splat(1e30), towards.recip());
+        Self { points: &[], shade: None, margin, bounds: Aabb { min: min - wider, max: max + wider }, per_metre }
+    }
+
     /// `face` holds the points, with its normal on the viewer's side.
     pub fn new(points: &'p [DVec3], face: Plane, towards: DVec3) -> Self {
         // A face hides a line along its very edge, but not a ring that it only touches.
-        let margin = if points.len() == 2 { ON_EDGE } else { -ON_EDGE };
-        let still = towards.abs().cmplt(DVec3::splat(1e-12));
-        let wider = DVec3::select(still, DVec3::splat(margin), DVec3::splat(margin.max(1e-9)));
-        let Aabb { min, max } = Aabb::of(points.iter().copied());
-        Self {
-            points,
-            shade: Shade::new(face, points, towards),
-            margin,
-            bounds: Aabb { min: min - wider, max: max + wider },
-            per_metre: DVec3::select(still, DVec3::splat(1e30), towards.recip()),
-        }
+        let (margin, sides) = if points.len() == 2 { (ON_EDGE, 1) } else { (-ON_EDGE, 2) };
+        let bounds = Aabb::of(points.iter().copied());
+        let is_square = bounds.size().cmpgt(DVec3::splat(ON_EDGE)).bitmask().count_ones() <= sides && points.len() != 3;
+        let shade = (!is_square).then(|| Shade::new(face, points, towards));
+        Self { points, shade, ..Self::of_box(bounds, margin, towards) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn meets(&self, other: &Aabb) -> bool {
         let a = (other.min - self.bounds.max) * self.per_metre;
         let b = (other.max - self.bounds.min) * self.per_metre;
         let exit = a.max(b).min_element();
-        exit > BEHIND
-            && exit >= a.min(b).max_element()
-            && heights(self.shade.face, *other).1 > 0.0
-            && self.shade.sides.iter().all(|&side| heights(side, *other).0 < self.margin)
+        (exit > BEHIND) & (exit >= a.min(b).max_element())
+            && self.shade.as_ref().is_none_or(|shade| self.nears(shade, other))
     }
 
-    fn misses(&self, ring: &[DVec3]) -> bool {
-        self.shade.sides.iter().any(|side| ring.iter().all(|&point| side.height(point) >= self.margin))
+    fn nears(&self, shade: &Shade, other: &Aabb) -> bool {
+        heights(shade.face, *other).1 > 0.0 && shade.sides.iter().all(|&side| heights(side, *other).0 < self.margin)
+    }
+
+    /// Whether it is plain that a face, turned to the viewer, hides none of it.
+    #[inline]
+    fn misses(&self, plane: Plane, ring: &[DVec3]) -> bool {
+        let is_outside = |side: &Plane| ring.iter().all(|&point| side.height(point) >= self.margin);
+        !self.points.is_empty() && self.points.iter().all(|&point| plane.height(point) >= -BEHIND)
+            || self.shade.as_ref().is_some_and(|shade| shade.sides.iter().any(is_outside))
     }
 }
 
@@ -96,97 +107,153 @@ impl Eq for Lead<'_> {}
 #[derive(Clone)]
 pub(super) struct Bookmark(Range<usize>);
 
-#[derive(Default)]
 pub(super) struct Search<'a> {
+    sight: Sight<'a>,
     open: BinaryHeap<Lead<'a>>,
     aside: Vec<Lead<'a>>,
+    /// Where searches begin: at the roots, and then in front of each box that is in focus.
+    starts: Vec<Bookmark>,
 }
 
 impl<'a> Search<'a> {
-    /// Forgets every bookmark, and gives one with nothing looked at yet.
-    pub fn begin(&mut self, sight: &Sight<'a>) -> Bookmark {
-        self.aside.clear();
-        self.aside.extend(
-            [(&sight.screens.tree, Some(sight.screens)), (&sight.solids.tree, None)]
-                .into_iter()
-                .filter_map(|(tree, faces)| node(tree, 0, faces)),
-        );
-        Bookmark(0..self.aside.len())
+    pub fn new(sight: Sight<'a>) -> Self {
+        let roots = [(&sight.screens.tree, Some(sight.screens)), (&sight.solids.tree, None)];
+        let root = |(tree, faces): (&'a Tree, _)| {
+            tree.nodes.first().map(|node| Lead {
+                bounds: &node.bounds,
+                faces,
+                weight: node.weight,
+                at: 0,
+                is_leaf: false,
+            })
+        };
+        let mut aside = Vec::with_capacity(64);
+        aside.extend(roots.into_iter().filter_map(root));
+        Self { sight, open: BinaryHeap::with_capacity(32), starts: vec![Bookmark(0..aside.len())], aside }
+    }
+
+    /// Does the first steps of every search within a box, once. It lies within the `depth` boxes that
+    /// stay in focus.
+    pub fn focus(&mut self, depth: usize, bounds: Aabb) {
+        self.widen(depth);
+        let beam = Beam::of_box(bounds, 3.0 * ON_EDGE, self.sight.towards);
+        self.take_up(self.begin(), &beam);
+        let start = self.aside.len();
+        while let Some(lead) = self.open.pop() {
+            if (lead.is_leaf && lead.faces.is_some()) || self.aside.len() - start + self.open.len() >= FOCUS {
+                self.aside.push(lead);
+            } else {
+                self.open_up(lead, &beam);
+            }
+        }
+        self.starts.push(Bookmark(start..self.aside.len()));
+    }
+
+    /// Keeps only the first `depth` boxes in focus.
+    pub fn widen(&mut self, depth: usize) {
+        self.starts.truncate(depth + 1);
+    }
+
+    pub fn begin(&self) -> Bookmark {
+        self.starts[self.starts.len() - 1].clone()
+    }
+
+    #[inline]
+    fn take_up(&mut self, bookmark: Bookmark, beam: &Beam) {
+        self.aside.truncate(bookmark.0.end);
+        self.open.clear();
+        for lead in &self.aside[bookmark.0] {
+            if beam.meets(lead.bounds)
+                && lead.faces.is_none_or(|faces| !lead.is_leaf || may_hide(&self.sight, faces, lead.at, beam))
+            {
+                self.open.push(*lead);
+            }
+        }
     }
 
     /// Offers the faces that some of the beam's points lie behind, until one is taken.
     pub fn resume<T>(
         &mut self,
-        sight: &Sight<'a>,
         bookmark: Bookmark,
         beam: &Beam,
         mut take: impl FnMut(&Shade) -> Option<T>,
     ) -> Option<(T, Bookmark)> {
-        self.aside.truncate(bookmark.0.end);
-        self.open.clear();
-        self.open.extend(self.aside[bookmark.0].iter().filter(|lead| beam.meets(lead.bounds)));
+        self.take_up(bookmark, beam);
         while let Some(lead) = self.open.pop() {
-            let Lead { faces, at, is_leaf, .. } = lead;
-            match faces {
-                Some(faces) if is_leaf => {
-                    if let Some(taken) = shade(sight, faces, at, beam).as_ref().and_then(&mut take) {
-                        let start = self.aside.len();
-                        self.aside.extend_from_slice(self.open.as_slice());
-                        return Some((taken, Bookmark(start..self.aside.len())));
-                    }
-                }
-                None if is_leaf => {
-                    let body = &sight.solids.bodies[at as usize];
-                    if (sight.shows)(body.element) {
-                        self.open_up(sight, &body.faces().tree, 0, Some(body.faces()), beam);
-                    }
-                }
-                _ => self.open_up(sight, faces.map_or(&sight.solids.tree, |faces| &faces.tree), at, faces, beam),
+            let Some(faces) = lead.faces.filter(|_| lead.is_leaf) else {
+                self.open_up(lead, beam);
+                continue;
+            };
+            if let Some(taken) = shade(&self.sight, faces, lead.at).as_ref().and_then(&mut take) {
+                let start = self.aside.len();
+                self.aside.extend_from_slice(self.open.as_slice());
+                return Some((taken, Bookmark(start..self.aside.len())));
             }
         }
         None
     }
 
-    fn open_up(&mut self, sight: &Sight<'a>, tree: &'a Tree, at: u32, faces: Option<&'a Faces>, beam: &Beam) {
-        let Some(parent) = tree.nodes.get(at as usize) else { return };
+    /// Opens what the beam meets of a node or a body.
+    fn open_up(&mut self, lead: Lead<'a>, beam: &Beam) {
+        let (sight, mut faces, mut at) = (&self.sight, lead.faces, lead.at);
+        if lead.is_leaf {
+            (faces, at) = (Some(sight.solids.bodies[at as usize].faces()), 0);
+        }
+        let tree = faces.map_or(&sight.solids.tree, |faces| &faces.tree);
         let counts = |bounds: &Aabb, weight: f32| {
-            weight >= sight.least && beam.meets(bounds) && (faces.is_some() || heights(sight.cut, *bounds).0 < 0.0)
+            weight >= sight.least && (faces.is_some() || heights(sight.cut, *bounds).0 < 0.0)
         };
-        if let Some(children) = parent.children(at) {
-            for lead in children.into_iter().filter_map(|child| node(tree, child, faces)) {
-                if counts(lead.bounds, lead.weight) {
-                    self.open.push(lead);
+        while let Some(parent) = tree.nodes.get(at as usize) {
+            let Some(children) = parent.children(at) else {
+                for leaf in tree.leaves[parent.leaves()].iter().filter(|leaf| beam.meets(&leaf.bounds)) {
+                    let matters = match faces {
+                        Some(faces) => may_hide(sight, faces, leaf.item, beam),
+                        None => (sight.shows)(sight.solids.bodies[leaf.item as usize].element),
+                    };
+                    if matters && counts(&leaf.bounds, leaf.weight) {
+                        let weight = seen_weight(leaf.weight, &leaf.bounds, sight.towards);
+                        self.open.push(Lead { bounds: &leaf.bounds, faces, weight, at: leaf.item, is_leaf: true });
+                    }
+                }
+                return;
+            };
+            let [a, b] = children.map(|child| &tree.nodes[child as usize]);
+            match (
+                beam.meets(&a.bounds) && counts(&a.bounds, a.weight),
+                beam.meets(&b.bounds) && counts(&b.bounds, b.weight),
+            ) {
+                (false, false) => return,
+                (true, false) => at = children[0],
+                (false, true) => at = children[1],
+                (true, true) => {
+                    for (node, at) in [(a, children[0]), (b, children[1])] {
+                        let weight = seen_weight(node.weight, &node.bounds, sight.towards);
+                        self.open.push(Lead { bounds: &node.bounds, faces, weight, at, is_leaf: false });
+                    }
+                    return;
                 }
             }
-            return;
-        }
-        for leaf in &tree.leaves[parent.leaves()] {
-            if counts(&leaf.bounds, leaf.weight)
-                && faces.is_none_or(|faces| sight.facing(&faces.list[leaf.item as usize], faces).is_some())
-            {
-                self.open.push(Lead { bounds: &leaf.bounds, faces, weight: leaf.weight, at: leaf.item, is_leaf: true });
-            }
         }
     }
 }
 
-fn node<'a>(tree: &'a Tree, at: u32, faces: Option<&'a Faces>) -> Option<Lead<'a>> {
-    tree.nodes.get(at as usize).map(|node| Lead {
-        bounds: &node.bounds,
-        faces,
-        weight: node.weight,
-        at,
-        is_leaf: false,
-    })
+/// What is seen edge on hides little, however large it is.
+#[inline]
+fn seen_weight(weight: f32, bounds: &Aabb, towards: DVec3) -> f32 {
+    let DVec3 { x, y, z } = bounds.max - bounds.min;
+    weight.min(1.25 * DVec3::new(y * z, x * z, x * y).dot(towards.abs()) as f32)
 }
 
-/// What a face hides, unless it is plain that none of the beam's points are in that.
-fn shade(sight: &Sight, faces: &Faces, at: u32, beam: &Beam) -> Option<Shade> {
+#[inline]
+fn may_hide(sight: &Sight, faces: &Faces, at: u32, beam: &Beam) -> bool {
+    let face = &faces.list[at as usize];
+    sight.facing(face, faces).is_some_and(|plane| !beam.misses(plane, &face.ring))
+}
+
+/// What the part of a face that the cut leaves hides.
+fn shade(sight: &Sight, faces: &Faces, at: u32) -> Option<Shade> {
     let face = &faces.list[at as usize];
     let plane = sight.facing(face, faces)?;
-    if beam.points.iter().all(|&point| plane.height(point) >= -BEHIND) || beam.misses(&face.ring) {
-        return None;
-    }
     let towards = if plane.normal == face.plane.normal { sight.towards } else { -sight.towards };
     match split(&face.ring, sight.cut) {
         Split::Outside if face.plane != sight.cut => None,

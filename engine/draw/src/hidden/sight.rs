@@ -40,13 +40,21 @@ impl<'a> Sight<'a> {
     }
 
     pub fn viewer(self) -> Viewer<'a> {
-        Viewer { sight: self, search: Search::default(), waiting: Vec::new(), rest: Vec::new(), last: None }
+        Viewer { sight: self, search: Search::new(self), waiting: Vec::new(), rest: Vec::new(), last: None }
     }
 
     /// The bodies that may be seen, in order. The rest are certainly hidden.
     pub fn candidates(&self) -> Vec<&'a Body<'a>> {
-        let bodies = self.solids.tree.passing(&|bounds| self.viewer().may_see(bounds)).into_iter();
-        bodies.map(|i| &self.solids.bodies[i]).filter(|body| (self.shows)(body.element)).collect()
+        let mut viewer = self.viewer();
+        let bodies = self.solids.tree.passing(|bounds, (depth, is_group)| {
+            viewer.search.widen(depth);
+            let may_see = viewer.may_see(bounds);
+            if may_see && is_group {
+                viewer.focus(depth, bounds);
+            }
+            may_see
+        });
+        bodies.into_iter().map(|i| &self.solids.bodies[i]).filter(|body| (self.shows)(body.element)).collect()
     }
 
     /// What the cut leaves of a face, with the normal that is turned to the viewer. `None` if it
@@ -97,12 +105,20 @@ pub(crate) struct Viewer<'a> {
 }
 
 impl Viewer<'_> {
-    pub fn may_see(&mut self, bounds: Aabb) -> bool {
+    /// Promises that what follows lies within a box, which lies within the `depth` promised before.
+    pub fn focus(&mut self, depth: usize, bounds: Aabb) {
+        self.search.focus(depth, bounds);
+    }
+
+    fn may_see(&mut self, bounds: Aabb) -> bool {
         let (low, high) = heights(self.sight.cut, bounds);
         if high > 0.0 {
             return low < 0.0;
         }
         let (corners, towards) = (bounds.corners(), self.sight.towards);
+        if self.last.as_ref().is_some_and(|last| last.hides_all(&corners)) {
+            return false;
+        }
         (0..3).filter(|&axis| towards[axis].abs() > EDGE_ON).any(|axis| {
             let (a, b) = (1 << ((axis + 1) % 3), 1 << ((axis + 2) % 3));
             let (first, a, b) = if towards[axis] > 0.0 { (1 << axis, a, b) } else { (0, b, a) };
@@ -130,7 +146,7 @@ impl Viewer<'_> {
             return take(Patch::Hidden(face.ring));
         }
         waiting.clear();
-        waiting.push((face.ring, search.begin(sight)));
+        waiting.push((face.ring, search.begin()));
         while let Some((ring, bookmark)) = waiting.pop() {
             if sight.is_thinner(&ring, 2.0 * ON_EDGE) {
                 continue;
@@ -142,7 +158,7 @@ impl Viewer<'_> {
                     }
                 })
             };
-            let found = search.resume(sight, bookmark, &Beam::new(&ring, face.plane, sight.towards), cover);
+            let found = search.resume(bookmark, &Beam::new(&ring, face.plane, sight.towards), cover);
             match found {
                 Some(((hidden, pierced), bookmark)) => {
                     waiting.extend(rest.drain(..).map(|ring| (ring, bookmark.clone())));
@@ -166,7 +182,7 @@ impl Viewer<'_> {
         let along = line[1] - line[0];
         let Some(normal) = along.cross(sight.towards).cross(along).try_normalize() else { return };
         let plane = Plane::through(line[0], normal);
-        let mut waiting: smallvec::SmallVec<[_; 4]> = smallvec::smallvec![(part(line, kept), search.begin(sight))];
+        let mut waiting: smallvec::SmallVec<[_; 4]> = smallvec::smallvec![(part(line, kept), search.begin())];
         while let Some((line, bookmark)) = waiting.pop() {
             let length = (line[1] - line[0]).cross(sight.towards).length();
             if length < 5.0 * ON_EDGE {
@@ -179,7 +195,7 @@ impl Viewer<'_> {
                 }
                 Some(stretch)
             };
-            match search.resume(sight, bookmark, &Beam::new(&line, plane, sight.towards), hides) {
+            match search.resume(bookmark, &Beam::new(&line, plane, sight.towards), hides) {
                 Some(((start, end), bookmark)) => {
                     waiting.extend([(part(line, (end, 1.0)), bookmark.clone()), (part(line, (0.0, start)), bookmark)]);
                 }

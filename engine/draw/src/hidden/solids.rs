@@ -42,6 +42,11 @@ impl Faces {
         };
         Self { tree: Tree::weighted(list.iter().map(weighed)), list, two_sided: false }
     }
+
+    /// Each face once, with those that lie together in turn.
+    pub fn in_order(&self) -> impl Iterator<Item = &Face> {
+        self.tree.leaves.iter().map(|leaf| &self.list[leaf.item as usize])
+    }
 }
 
 /// An area, a little more or less according to its place. Equal faces that cut a ring in a row
@@ -150,7 +155,8 @@ impl<'a> Solids<'a> {
         let bodies: Vec<Body> = solid.map(|(element, part)| Body { element, part, faces: OnceLock::new() }).collect();
         let weighed = |bounds: Aabb| {
             let DVec3 { x, y, z } = bounds.size();
-            (bounds, weight(DVec3::new(y * z, x * z, x * y).length(), bounds))
+            // A guess at its largest face. Were it the most, every body would be opened before any face was used.
+            (bounds, weight(DVec3::new(y * z, x * z, x * y).length() / 6.0, bounds))
         };
         Self { tree: Tree::weighted(bodies.iter().map(|body| weighed(body.part.solid.bounds()))), bodies }
     }
@@ -161,7 +167,7 @@ impl<'a> Solids<'a> {
             let (low, high) = heights(plane, bounds);
             low < 0.0 && high > 0.0
         };
-        self.tree.passing(&crosses).into_iter().map(|i| &self.bodies[i]).collect()
+        self.tree.passing(|bounds, _| crosses(bounds)).into_iter().map(|i| &self.bodies[i]).collect()
     }
 }
 

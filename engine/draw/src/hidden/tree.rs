@@ -107,24 +107,22 @@ impl Tree {
         met
     }
 
-    /// The boxes that pass a test, in order. A group whose own box fails it is not looked into.
-    pub fn passing(&self, test: &(dyn Fn(Aabb) -> bool + Sync)) -> Vec<usize> {
-        let mut items = if self.nodes.is_empty() { Vec::new() } else { self.passing_under(0, test) };
+    /// The boxes that pass a test, in order. A group whose own box fails it is not looked into. The
+    /// test is also told how many groups the box is in, and whether it is one itself.
+    pub(super) fn passing(&self, mut test: impl FnMut(Aabb, (usize, bool)) -> bool) -> Vec<usize> {
+        let (mut items, mut waiting) = (Vec::new(), Vec::from_iter(self.nodes.first().map(|_| (0, 0))));
+        while let Some((at, depth)) = waiting.pop() {
+            let node = &self.nodes[at as usize];
+            match node.children(at) {
+                _ if !test(node.bounds, (depth, true)) => {}
+                Some(children) => waiting.extend(children.map(|child| (child, depth + 1))),
+                None => {
+                    let passed = self.leaves[node.leaves()].iter().filter(|leaf| test(leaf.bounds, (depth + 1, false)));
+                    items.extend(passed.map(|leaf| leaf.item as usize));
+                }
+            }
+        }
         items.sort_unstable();
         items
-    }
-
-    fn passing_under(&self, at: u32, test: &(dyn Fn(Aabb) -> bool + Sync)) -> Vec<usize> {
-        let node = &self.nodes[at as usize];
-        if !test(node.bounds) {
-            return Vec::new();
-        }
-        let Some([a, b]) = node.children(at) else {
-            let passed = self.leaves[node.leaves()].iter().filter(|leaf| test(leaf.bounds));
-            return passed.map(|leaf| leaf.item as usize).collect();
-        };
-        let (mut first, second) = rayon::join(|| self.passing_under(a, test), || self.passing_under(b, test));
-        first.extend(second);
-        first
     }
 }

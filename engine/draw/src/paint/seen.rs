@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::hatch::hatch;
 use super::{Linework, Projection};
 use crate::flat::united;
-use crate::hidden::{Body, Face, Patch, Sight, Viewer};
+use crate::hidden::{BATCH, Body, Face, Line, Patch, Sight, Viewer};
 use crate::{Colour, Drawing, Figure, Layer, Pen};
 
 /// How a body's surfaces are shown.
@@ -64,30 +64,25 @@ impl<'a> Seen<'a> {
     }
 
     fn look_at(&self, body: &'a Body<'a>, finish: Finish, mm: f64) -> Option<Sighting<'a>> {
-        let (sight, projection) = (self.sight, Projection::onto(self.sight.cut));
-        let (mut viewer, mut sun) = (sight.viewer(), self.sun.map(Sight::viewer));
-        let mut fronts = body.faces().list.iter().filter_map(|face| sight.front(face, body.faces()));
-        let (mut patches, mut pierced, mut shaded) = (Vec::new(), Vec::new(), Vec::new());
+        let (sight, projection, bounds) = (self.sight, Projection::onto(self.sight.cut), body.part.solid.bounds());
+        let mut viewer = sight.viewer();
+        viewer.focus(0, bounds);
+        let mut fronts = body.faces().in_order().filter_map(|face| sight.front(face, body.faces()));
+        let (mut patches, mut shaded, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         let within = if finish == Finish::Bare {
-            fronts.any(|face| viewer.sees_any(face)).then(|| body.part.solid.bounds())?
+            fronts.any(|face| viewer.sees_any(face)).then_some(bounds)?
         } else {
-            for face in fronts {
-                let (plane, first, is_speck) =
-                    (face.plane, patches.len(), sight.is_thinner(&face.ring, SPECK * mm / 2.0));
-                viewer.divide(face, |patch| match patch {
-                    Patch::Seen(ring) => patches.push(Face { plane, ring }),
-                    Patch::Pierced(line) => pierced.push(line),
-                    Patch::Hidden(_) => {}
-                });
-                if let Some(sun) = sun.as_mut().filter(|_| !is_speck) {
-                    patches[first..].iter().for_each(|patch| shade(sun, patch, &mut shaded));
+            let receivers = divide(&mut viewer, &fronts.collect::<Vec<_>>(), SPECK * mm, &mut patches, &mut lines);
+            let within = Some(around(&patches)).filter(|within| !within.is_empty())?;
+            if let Some(mut sun) = self.sun.map(Sight::viewer) {
+                sun.focus(0, within);
+                for batch in receivers.chunks(BATCH) {
+                    sun.focus(1, around(batch.iter().map(|&i| &patches[i])));
+                    batch.iter().for_each(|&i| shade(&mut sun, &patches[i], &mut shaded));
                 }
             }
-            patches.first()?;
-            Aabb::of(patches.iter().flat_map(|patch| patch.ring.iter().copied()))
+            within
         };
-        let mut lines = Vec::new();
-        pierced.into_iter().for_each(|line| viewer.trace(line, &mut lines));
         viewer.trace_edges(body, within, &mut lines);
         let colour = finish.colour(&body.part.material);
         let is_toned = body.is_fabric() || matches!(body.element.kind, Kind::Box | Kind::Paving | Kind::Other);
@@ -185,6 +180,40 @@ impl<'a> Seen<'a> {
             }
         }
     }
+}
+
+fn around<'a>(faces: impl IntoIterator<Item = &'a Face>) -> Aabb {
+    Aabb::of(faces.into_iter().flat_map(|face| face.ring.iter().copied()))
+}
+
+/// Adds what is seen of some faces, and the lines where others pierce them. Gives the places of the
+/// patches whose faces are wider than a `speck`.
+fn divide(
+    viewer: &mut Viewer,
+    faces: &[Face],
+    speck: f64,
+    patches: &mut Vec<Face>,
+    lines: &mut Vec<Line>,
+) -> Vec<usize> {
+    let (mut wide, mut pierced) = (Vec::new(), Vec::new());
+    for batch in faces.chunks(BATCH) {
+        if faces.len() > BATCH {
+            viewer.focus(1, around(batch));
+        }
+        for face in batch {
+            let first = patches.len();
+            viewer.divide(face.clone(), |patch| match patch {
+                Patch::Seen(ring) => patches.push(Face { plane: face.plane, ring }),
+                Patch::Pierced(line) => pierced.push(line),
+                Patch::Hidden(_) => {}
+            });
+            if patches.len() > first && !viewer.sight.is_thinner(&face.ring, speck / 2.0) {
+                wide.extend(first..patches.len());
+            }
+        }
+        pierced.drain(..).for_each(|line| viewer.trace(line, lines));
+    }
+    wide
 }
 
 /// Adds the parts of a seen face that the sun does not reach.

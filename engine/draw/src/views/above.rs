@@ -17,7 +17,7 @@ use crate::paint::{Finish, Projection, Seen};
 use crate::survey::Survey;
 use crate::{Colour, Dash, Drawing, Figure, Layer, Options, Pen, View};
 
-const FINISH: Finish = Finish::Washed(0.5);
+const FINISH: Finish = Finish::Washed(0.55);
 
 /// Which elements a view shows. Grounds that lie far off would shrink the building to nothing, and
 /// a tree must not hide it.

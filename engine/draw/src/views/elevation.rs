@@ -30,12 +30,12 @@ pub(super) fn draft(survey: &Survey, view: &View, options: Options) -> Board {
             let plane = view.plane_through(section.line.from.extend(0.0) - towards * NUDGE);
             let depth = survey.built.corners().map(|corner| -plane.height(corner)).into_iter().fold(0.0, f64::max);
             let fall = (0.6 / depth).min(0.12);
-            (plane, [-0.75 * fall, fall], Finish::Washed(0.72))
+            (plane, [-0.75 * fall, fall], Finish::Washed(0.78))
         }
         _ => (
             view.plane_through(survey.built.centre() + towards * survey.built.size()),
             [-0.6, 0.8],
-            Finish::Washed(0.5),
+            Finish::Washed(0.55),
         ),
     };
     let shows = |element: &Element| survey.is_built(element);
