@@ -43,7 +43,7 @@ impl Orbit {
     pub fn new(bounds: Aabb, fov: Degrees, solids: &Solids) -> Self {
         let bounds = if bounds.is_empty() { Aabb::of([DVec3::ZERO]) } else { bounds }.grown(0.5);
         let (across, up) = (bounds.plan().size().length() / 2.0, bounds.size().z / 2.0);
-        let at = |tilt: f64| {
+        let at = |(tilt, farther): (f64, f64)| {
             let [level, rise] = Degrees(tilt).direction().to_array();
             let half = Degrees(fov.0 / 2.0).tan();
             // How far up or down the picture the rims of the cylinder round the building lie, at least and at most.
@@ -54,10 +54,10 @@ impl Orbit {
                 });
                 [f64::min, f64::max].map(|end| rims.into_iter().fold(0.0, end))
             };
-            let nearest = (across * libm::hypot(level, 0.66 / half)).max((across + 4.0) / level);
+            let nearest = (across * libm::hypot(level, 0.7 / half)).max((across + 4.0) / level);
             let distances = std::iter::successors(Some(nearest), |distance| Some(distance * 1.03)).take(400);
-            let fits = |distance: &f64| rims(*distance)[1] - rims(*distance)[0] < 0.9 * fov.0;
-            let distance = distances.clone().find(fits).or(distances.last()).unwrap_or(nearest);
+            let fits = |distance: &f64| rims(*distance)[1] - rims(*distance)[0] < 0.8 * fov.0;
+            let distance = farther * distances.clone().find(fits).or(distances.last()).unwrap_or(nearest);
             let (radius, height) = (distance * level, bounds.centre().z + distance * rise);
             let dip = Degrees(tilt - rims(distance).iter().sum::<f64>() / 2.0);
             let speed = (std::f64::consts::TAU * radius / LAP).min(TOP_SPEED.max(radius / 10.0));
@@ -70,7 +70,8 @@ impl Orbit {
                 |node: &Node| solids.is_clear(node.eye, node.eye.move_towards(orbit.centre, 3.5) - DVec3::Z, 0.5);
             hits(solids, &lap, 0.0) == 0 && lap.iter().step_by(4).all(is_open)
         };
-        [16.0, 21.0, 27.0, 36.0, 48.0].into_iter().map(at).find(is_clear).unwrap_or_else(|| at(60.0))
+        let choices = [(16.0, 1.0), (20.0, 1.15), (24.0, 1.3), (36.0, 1.2), (48.0, 1.1)];
+        choices.into_iter().map(at).find(is_clear).unwrap_or_else(|| at((60.0, 1.0)))
     }
 
     fn point(&self, angle: Degrees) -> DVec3 {

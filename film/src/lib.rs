@@ -12,6 +12,7 @@ mod bake;
 mod collision;
 mod course;
 mod coverage;
+mod detour;
 mod error;
 mod gaze;
 mod judge;

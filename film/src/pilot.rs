@@ -6,7 +6,7 @@ use modeller_walk::{Router, Waypoint};
 use rustc_hash::FxHashMap;
 
 use crate::air::{Bound, Orbit, Threshold};
-use crate::course::{Course, Leg, Look, Node, Pause, Phase, straight};
+use crate::course::{Course, Leg, Look, Node, Pause, Phase, SPACING, straight};
 use crate::smooth::eased;
 use crate::solids::{Solids, stops_camera};
 
@@ -74,7 +74,7 @@ impl<'a> Pilot<'a> {
             course.fly(leg(Phase::Band), along(band.centre, band.end()));
         }
         if let Some(last) = before {
-            course.leave(Phase::FlyOut, self.lead(last.end(), last.direction, last.direction, f64::INFINITY));
+            course.leave(Phase::FlyOut, self.lead(last.end(), last.direction, last.direction, 0.75));
             self.fly_out(&mut course, last.direction);
         }
         course
@@ -83,9 +83,14 @@ impl<'a> Pilot<'a> {
     fn hop_between(&self, course: &mut Course, from: &Band, to: &Band) {
         let gap = to.start() - from.end();
         let runs_on = from.direction.dot(to.direction) > 0.95 && gap.truncate().dot(from.direction) > -0.01;
-        let most = if runs_on { gap.length() / 3.0 } else { f64::INFINITY };
-        let leaving = self.lead(from.end(), from.direction, from.direction, most);
-        let arriving = self.lead(to.start(), -to.direction, to.direction, most);
+        // A long run is wasted where the camera must turn back.
+        let most = |band: &Band| match gap.truncate().dot(band.direction) > -0.01 {
+            _ if runs_on => gap.length() / 3.0,
+            true => f64::INFINITY,
+            false => BAND_REACH,
+        };
+        let leaving = self.lead(from.end(), from.direction, from.direction, most(from));
+        let arriving = self.lead(to.start(), -to.direction, to.direction, most(to));
         let goal = arriving[arriving.len() - 1].eye;
         if runs_on && gap.reject_from(from.direction.extend(0.0)).length() < 0.01 + 0.1 * gap.length() {
             course.fly(Phase::Hop, leaving);
@@ -173,6 +178,8 @@ impl<'a> Pilot<'a> {
             };
             let height = usual + near(heights[0], step as f64) + near(heights[1], steps - step as f64);
             node.eye.z += self.headroom(node.eye, height);
+            // Far from both ends of a long walk there is nothing to linger over.
+            node.speed *= 1.0 + 0.7 * eased(((step as f64).min(steps - step as f64) * SPACING - 5.0) / 8.0);
         }
         floor.truncate(steps as usize);
         floor[0].eye = from;

@@ -14,7 +14,7 @@ use crate::pace::Draft;
 use crate::pilot::Pilot;
 use crate::solids::Solids;
 use crate::spline::Spline;
-use crate::{gaze, tour};
+use crate::{detour, gaze, tour};
 
 /// Metres a second. A film that is slower or faster is flown at the nearer of these, and then
 /// played slower or faster as a whole.
@@ -72,7 +72,9 @@ impl Plan {
         let pace = film.speed.clamp(PACES[0], PACES[1]);
         let pilot = Pilot::new(building, film, &solids, pace);
         let mut course = if film.bands.is_empty() { tour::tour(building, &pilot) } else { pilot.fly_bands(film) };
+        detour::avoid(&mut course.nodes, &solids, 0.08);
         course.round_corners();
+        detour::avoid(&mut course.nodes, &solids, 0.03);
         let draft = Draft::new(&course.nodes);
         let spline = Spline::new(&draft.keys, gaze::aim(&draft.keys, &solids), |moving, held| match film.duration {
             None => [pace / film.speed, 1.0],

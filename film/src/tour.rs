@@ -1,6 +1,8 @@
 //! The film of a building that has no bands: in at the entrance, through the main rooms of each
 //! storey, out, and round.
 
+use std::cmp::Reverse;
+
 use modeller_geometry::{DVec2, DVec3, Degrees, Region};
 use modeller_model::{Building, Element, Kind, Storey};
 use rayon::prelude::*;
@@ -34,9 +36,13 @@ struct Sight<'a> {
 
 pub fn tour(building: &Building, pilot: &Pilot) -> Course {
     let mut course = Course::default();
+    let stairs = building.elements().filter_map(|element| element.stair());
+    let ends = stairs.flat_map(|stair| stair.walk.first().into_iter().chain(stair.walk.last()).copied());
+    let ways_on: Vec<DVec3> =
+        pilot.entrances.iter().take(1).map(|entrance| entrance.threshold.eye).chain(ends).collect();
     // A storey's sights are worked out only if some stair or door could lead to it.
     let joined = building.storeys.par_iter().filter(|storey| pilot.router.is_joined(storey.elevation));
-    let shortlists: Vec<Vec<Sight>> = joined.map(|storey| sights(storey, pilot)).collect();
+    let shortlists: Vec<Vec<Sight>> = joined.map(|storey| sights(storey, &ways_on, pilot)).collect();
     let mut tried = pilot
         .entrances
         .iter()
@@ -59,13 +65,20 @@ pub fn tour(building: &Building, pilot: &Pilot) -> Course {
 }
 
 /// A storey's most interesting places, best first.
-fn sights<'a>(storey: &'a Storey, pilot: &Pilot) -> Vec<Sight<'a>> {
+fn sights<'a>(storey: &'a Storey, ways_on: &[DVec3], pilot: &Pilot) -> Vec<Sight<'a>> {
     let mut rooms: Vec<(f64, &Element)> =
         storey.elements.iter().filter(|e| e.kind == Kind::Room).map(|e| (interest(e), &**e)).collect();
     if rooms.is_empty() {
         return open_spaces(storey, pilot);
     }
-    rooms.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // Where a visitor comes onto the storey: at an entrance, or at the end of a stair.
+    let is_on_it = |point: &DVec3| (-0.5..2.0).contains(&(point.z - storey.elevation));
+    let arrivals: Vec<DVec3> = ways_on.iter().copied().filter(is_on_it).take(64).collect();
+    let appeal = |&(interest, room): &(f64, &Element)| {
+        let distance = arrivals.iter().map(|way| way.distance(room.bounds.centre())).reduce(f64::min);
+        Reverse(discounted(interest, distance.unwrap_or(0.0)).to_bits())
+    };
+    rooms.sort_by_cached_key(appeal);
     let sight = |&(interest, room): &(f64, &'a Element)| {
         let (outline, z) = (&room.room()?.outline, room.bounds.min.z);
         let middle = outline.bounds().centre();
@@ -90,6 +103,11 @@ fn furnished(storey: &Storey, room: &Element) -> Option<DVec2> {
     let weighed = things.map(|thing| thing.bounds.plan().centre().extend(1.0) * thing.bounds.size().length());
     let sum: DVec3 = weighed.sum();
     (sum.z > 0.0).then(|| sum.truncate() / sum.z)
+}
+
+/// A room that is a long way off must be the more interesting to be worth the walk.
+fn discounted(interest: f64, metres: f64) -> f64 {
+    interest / (1.0 + metres / 40.0)
 }
 
 fn area(room: &Element) -> f64 {
@@ -137,7 +155,9 @@ fn choose<'a>(shortlists: &[Vec<Sight<'a>>], entrance: DVec3, pilot: &Pilot) -> 
     storeys.retain(|sights| !sights.is_empty());
     let quota = (6 / storeys.len().max(1)).clamp(1, 4);
     let mut chosen = Vec::new();
-    for sights in storeys {
+    for mut sights in storeys {
+        let nearest = sights.iter().map(|sight| sight.0).fold(f64::INFINITY, f64::min);
+        sights.sort_by_key(|(distance, sight)| Reverse(discounted(sight.interest, distance - nearest).to_bits()));
         let is_shown = |&(i, &(distance, sight)): &(usize, &(f64, &Sight))| {
             let has_nearer_twin =
                 sights.iter().enumerate().any(|(j, other)| (other.0, j) < (distance, i) && are_alike(sight, other.1));

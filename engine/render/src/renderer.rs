@@ -1,5 +1,7 @@
 //! One picture, from start to finish.
 
+use std::sync::OnceLock;
+
 use glam::{USizeVec2, usizevec2};
 use modeller_geometry::{DVec3, Degrees};
 use modeller_model::Id;
@@ -8,7 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::paint::{
-    Bounce, Canvas, Daylight, Ink, Light, Marks, Relief, Tint, paint_glass, paint_overlay, paint_solids,
+    Bounce, Canvas, Daylight, Ink, Lattice, Light, Marks, Relief, Surroundings, Tint, paint_glass, paint_overlay,
+    paint_solids,
 };
 use crate::picture::Frame;
 use crate::raster::{Cast, LANES, Lanes, Lens, Sight, Stage, Tile, one_at_a_time};
@@ -18,9 +21,9 @@ use crate::{Camera, Image, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quality {
-    /// Four samples a pixel.
+    /// Four samples a pixel. Indoors, light is traced coarsely and kept for the next frame.
     Film,
-    /// Sixteen, and traced light from the sky, windows and other surfaces.
+    /// Sixteen, with light traced for every pixel.
     Still,
 }
 
@@ -29,8 +32,9 @@ pub enum Quality {
 pub struct Renderer<'a> {
     scene: &'a Scene,
     daylight: Daylight,
-    /// A still has one.
-    tracer: Option<Tracer<'a>>,
+    quality: Quality,
+    tracer: OnceLock<Tracer<'a>>,
+    lattice: Lattice,
     overlay: bool,
     /// The doors that open when the eye comes near.
     doors: FxHashSet<Id>,
@@ -42,10 +46,17 @@ impl<'a> Renderer<'a> {
 
     /// With the overlay on and every door shut.
     pub fn new(scene: &'a Scene, quality: Quality) -> Self {
-        let middle = if scene.built_bounds.is_empty() { DVec3::ZERO } else { scene.built_bounds.centre() };
-        let tracer = || Tracer::new(scene.pieces().filter(|piece| piece.layer == Layer::Solid), middle);
-        let (daylight, tracer) = rayon::join(|| Daylight::new(scene), || (quality == Quality::Still).then(tracer));
-        Self { scene, daylight, tracer, overlay: true, doors: FxHashSet::default() }
+        let (daylight, doors) = (Daylight::new(scene), FxHashSet::default());
+        Self { scene, daylight, quality, tracer: OnceLock::new(), lattice: Lattice::default(), overlay: true, doors }
+    }
+
+    fn surroundings(&self) -> Surroundings<'_> {
+        let tracer = self.tracer.get_or_init(|| {
+            let bounds = self.scene.built_bounds;
+            let middle = if bounds.is_empty() { DVec3::ZERO } else { bounds.centre() };
+            Tracer::new(self.scene.pieces().filter(|piece| piece.layer == Layer::Solid), middle)
+        });
+        Surroundings { tracer, daylight: &self.daylight }
     }
 
     /// The doors that this route of eye positions goes through open as the camera comes near.
@@ -65,7 +76,7 @@ impl<'a> Renderer<'a> {
     pub(crate) fn frame(&self, camera: &Camera, size: Size) -> Frame {
         let size = usizevec2(size.width() as usize, size.height() as usize);
         let line = (size.y as f32 / 900.0).max(if size.y < 300 { 0.7 } else { 1.0 });
-        match self.tracer.is_some() && size.element_product() <= Self::LARGE {
+        match self.quality == Quality::Still && size.element_product() <= Self::LARGE {
             true => self.expose(camera, size * 2, line * 1.8).halved(),
             false => self.expose(camera, size, line),
         }
@@ -76,9 +87,12 @@ impl<'a> Renderer<'a> {
         let focal = (size.y as f64 / 2.0 / Degrees(camera.fov.0 / 2.0).tan()) as f32;
         let line = line.min(Tile::APRON as f32 * 1.5);
         let open: Vec<_> = self.scene.chunks.iter().map(|chunk| self.open_leaves(chunk, camera.eye)).collect();
+        let mut light = Light::new(self.scene, &self.daylight, &lens);
+        light.traced =
+            (self.quality == Quality::Film && light.indoors > 0.0).then(|| (self.surroundings(), &self.lattice));
         let view = Exposure {
             stage: Stage::new(&lens, self.cast(&open)),
-            light: Light::new(self.scene, &self.daylight, &lens),
+            light,
             marks: if self.overlay { Marks::new(self.scene, &lens, 1.3 * line, focal) } else { Marks::default() },
             overlay: self.overlay,
         };
@@ -99,8 +113,8 @@ impl<'a> Renderer<'a> {
                 copy_out(canvas, own.x, &mut pixels[column * Tile::WIDTH..], size.x);
             }
         });
-        if let Some(tracer) = &self.tracer {
-            Bounce { tracer, daylight: &self.daylight, light: &view.light, relief: &relief }
+        if self.quality == Quality::Still {
+            Bounce { surroundings: self.surroundings(), light: &view.light, relief: &relief }
                 .relight(&mut pixels, size.x);
             relief.darken(&mut pixels, size.x, 16, 0.22);
         } else {
@@ -188,6 +202,7 @@ impl<'a> Exposure<'a> {
         if tile.facets.len() > first {
             paint_glass(tile, first, &self.light, canvas);
         }
+        self.marks.paint(tile, canvas);
         if let Some(solids) = solids {
             tile.clear();
             for sight in of_layer(Layer::Overlay) {
@@ -195,7 +210,6 @@ impl<'a> Exposure<'a> {
             }
             paint_overlay(tile, &solids, canvas);
         }
-        self.marks.paint(tile, canvas);
     }
 }
 

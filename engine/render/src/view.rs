@@ -51,8 +51,8 @@ impl View {
         };
         view.or_else(|| after("aerial").and_then(bearing).map(Self::Aerial))
             .or_else(|| after("cutaway").and_then(storey))
-            .or_else(|| after("room").and_then(|word| room(building, word)))
-            .or_else(|| storey(&word).or_else(|| room(building, &word)))
+            .or_else(|| after("room").and_then(|word| room(building, word, true)))
+            .or_else(|| storey(&word).or_else(|| room(building, &word, false)))
             .ok_or_else(|| unknown(name, building))
     }
 
@@ -97,15 +97,18 @@ fn bearing(word: &str) -> Option<Degrees> {
     Some(Degrees(45.0 * place as f64))
 }
 
-/// By id, else by the entity that made it, else by name.
-fn room(building: &Building, word: &str) -> Option<View> {
+/// By id, else by the entity that made it, else by name or part of one.
+fn room(building: &Building, word: &str, may_be_part: bool) -> Option<View> {
     let names: [fn(&Element) -> Option<&str>; 3] =
         [|room| Some(&room.id), |room| Some(&room.entity), |room| room.name.as_deref()];
     let rooms = || building.elements().filter(|element| element.room().is_some());
     let called = |name: &fn(&Element) -> Option<&str>| {
         rooms().find(|room| name(room).is_some_and(|own| own.to_lowercase() == word))
     };
-    names.iter().find_map(called).map(|room| View::Room(room.id.clone()))
+    let partly = || {
+        rooms().find(|room| !word.is_empty() && room.name.as_ref().is_some_and(|own| own.to_lowercase().contains(word)))
+    };
+    names.iter().find_map(called).or_else(|| partly().filter(|_| may_be_part)).map(|room| View::Room(room.id.clone()))
 }
 
 fn unknown(name: &str, building: &Building) -> Error {

@@ -1,13 +1,12 @@
-//! The light of a still that does not come straight from the sun: from the sky, through windows
-//! and off other surfaces. A few rays leave each point, and neighbours on one surface share them.
+//! The traced light of a still. A few rays leave each point, and neighbours on one surface share them.
 
 use glam::{Vec3, Vec3A, Vec3Swizzles};
-use modeller_geometry::Degrees;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::{Daylight, Light, Relief, colour};
-use crate::trace::{Hit, Pending, Ray, Tracer};
+use super::surroundings::{SKY, Surroundings, direction, gain};
+use super::{Light, Relief};
+use crate::trace::{Pending, Ray};
 
 /// The rays' directions repeat this often each way, which the blur then averages out exactly.
 const PERIOD: usize = 16;
@@ -15,17 +14,11 @@ const PERIOD: usize = 16;
 /// Rays for a whole picture, unless that would leave a point with none or with more than it needs.
 const RAYS: usize = 2_800_000;
 
-/// In proportion to the light of an open sky.
-const SKY: Vec3A = Vec3A::new(0.94, 1.0, 1.08);
-const SUN: Vec3A = Vec3A::new(1.5, 1.32, 1.05);
 /// What open ground gives back.
 const GROUND: f32 = 0.62;
-/// How many times as bright the outdoors is to an eye that has got used to a room.
-const DAZZLE: f32 = 7.0;
 
 pub struct Bounce<'a> {
-    pub tracer: &'a Tracer<'a>,
-    pub daylight: &'a Daylight,
+    pub surroundings: Surroundings<'a>,
     pub light: &'a Light<'a>,
     pub relief: &'a Relief,
 }
@@ -62,25 +55,6 @@ impl Bounce<'_> {
         });
     }
 
-    /// What comes back along a ray.
-    #[inline(always)]
-    fn radiance(&self, ray: Ray, hit: Option<Hit>) -> Vec3A {
-        let indoors = self.light.indoors;
-        let outdoors = 1.0 + (DAZZLE - 1.0) * indoors;
-        let Some(Hit { piece, distance, normal }) = hit else { return SKY * outdoors };
-        let own = Vec3A::from(colour(&piece.material.colour));
-        // At its full strength, a lawn would turn white walls green and a timber floor a ceiling orange.
-        let albedo = (own * own).lerp(Vec3A::splat((own * own).element_sum() / 3.0), 0.55) * 0.85 + 0.12;
-        let at = self.tracer.origin + (ray.from + ray.way * distance).as_dvec3();
-        let sunny = normal.dot(self.light.sun.into());
-        let is_sunlit = sunny > 0.0 && self.light.shadows.reaches(at, normal.as_dvec3());
-        let ambient =
-            if self.daylight.cover.reaches(at, normal.as_dvec3()) { 0.72 * outdoors } else { 0.42 + 0.58 * indoors };
-        // What lies close by is in the point's own shade.
-        let apart = distance / (distance + 0.55);
-        albedo * (ambient * apart + if is_sunlit { SUN * (sunny * outdoors.min(4.0)) } else { Vec3A::ZERO })
-    }
-
     /// Mixes each point with the two at `step` from it, as far as they lie on its surface.
     fn blur(&self, light: &[Vec3], step: [usize; 2], out: &mut [Vec3]) {
         let size = self.relief.size();
@@ -110,26 +84,20 @@ impl Bounce<'_> {
         mean.lerp(Vec3::splat(mean.element_sum() / 3.0), 0.4).into()
     }
 
-    /// What to multiply a point's colour by. It is one where the light is what a film would assume.
+    /// What to multiply a point's colour by. It is one in the open, or in the usual light of the room.
     fn gain(&self, light: Vec3A, normal: Vec3A, usual: Vec3A) -> Vec3 {
         let rise = self.relief.to_world(normal).z;
         let in_the_open = Vec3A::splat(GROUND).lerp(SKY, 0.5 + 0.5 * rise);
         let share = light / in_the_open.lerp(usual * 1.02, self.light.indoors);
-        (1.0 + 0.66 * (share - 1.0) / (share * 0.9 + 1.1)).min(Vec3A::splat(1.22)).into()
+        gain(share, 0.66).into()
     }
-}
-
-/// One of a sequence of unit vectors that is spread, in every stretch of it, as light falls on a level surface.
-fn direction(number: usize) -> Vec3A {
-    let [out, turn] = [0.754_877_666_246_693, 0.569_840_290_998_053].map(|step| (0.5 + step * number as f64).fract());
-    (Degrees(360.0 * turn).direction() * out.sqrt()).extend((1.0 - out).sqrt()).as_vec3a()
 }
 
 /// The mean of the light along each point's rays, for one row of the relief.
 #[multiversion(targets("x86_64+avx2"))]
 fn gather(bounce: &Bounce, y: usize, directions: &[Vec3A], row: &mut [Vec3]) {
     let (relief, rays) = (bounce.relief, directions.len() / (PERIOD * PERIOD));
-    let eye = (bounce.light.lens.origin - bounce.tracer.origin).as_vec3a();
+    let eye = (bounce.light.lens.origin - bounce.surroundings.tracer.origin).as_vec3a();
     // With their bits interleaved, the points of any square get one stretch of the sequence.
     let spaced = |at: usize| (0..PERIOD.ilog2()).map(|bit| (at >> bit & 1) << (2 * bit)).sum::<usize>();
     let mut pending = Pending::new();
@@ -142,7 +110,8 @@ fn gather(bounce: &Bounce, y: usize, directions: &[Vec3A], row: &mut [Vec3]) {
         let (along, mut sum) = (normal.cross(across), Vec3A::ZERO);
         for local in &directions[rays * (spaced(x) | spaced(y) << 1)..][..rays] {
             let ray = Ray::new(from, across * local.x + along * local.y + normal * local.z);
-            sum += bounce.radiance(ray, bounce.tracer.first(ray, &mut pending));
+            let hit = bounce.surroundings.tracer.within(ray, f32::MAX, &mut pending);
+            sum += bounce.surroundings.radiance(ray, hit, bounce.light.indoors);
         }
         *light = (sum / rays as f32).into();
     }

@@ -6,12 +6,14 @@ use modeller_model::Kind;
 
 use super::shadow::ShadowMap;
 use super::sky::billows;
+use super::{Lattice, Surroundings};
 use crate::raster::{Affine, Lanes, Lens};
 use crate::scene::{Layer, Piece, Scene};
 
 /// What is the same in every view of a scene.
 pub struct Daylight {
-    sun: ShadowMap,
+    pub(super) towards_sun: Vec3,
+    pub(super) sun: ShadowMap,
     /// From straight above, which tells indoors from out.
     pub(super) cover: ShadowMap,
 }
@@ -31,6 +33,7 @@ impl Daylight {
             Aabb::around(casters.iter().map(|piece| piece.bounds.intersection(near)).filter(|b| !b.is_empty()));
         let roofs = solid(|kind| matches!(kind, Kind::Roof | Kind::Slab | Kind::Ceiling | Kind::Stair | Kind::Other));
         Self {
+            towards_sun: scene.sun.as_vec3(),
             sun: ShadowMap::new(&casters, shaded, scene.sun, 0.008, 12e6),
             cover: ShadowMap::new(&roofs, scene.built_bounds, DVec3::Z, 0.3, 1e5),
         }
@@ -52,6 +55,8 @@ pub struct Light<'a> {
     pub shadows: &'a ShadowMap,
     pub sun: Vec3,
     pub indoors: f32,
+    /// Where faces are lit from a lattice.
+    pub traced: Option<(Surroundings<'a>, &'a Lattice)>,
     /// East, north and up along the ray through a pixel.
     pub ray: [Affine; 3],
     /// The eye's place in the shadow map, and the steps along such a ray.
@@ -65,12 +70,13 @@ impl<'a> Light<'a> {
         let map = &daylight.sun.lens;
         let eye = map.apply(lens.origin);
         let bounds = Some(scene.built_bounds).filter(|bounds| !bounds.is_empty()).unwrap_or(Aabb::of([DVec3::ZERO]));
-        let haze = 100.0 + 6.0 * bounds.size().length() as f32;
+        let haze = 120.0 + 7.0 * bounds.size().length() as f32;
         Self {
             lens,
             shadows: &daylight.sun,
-            sun: scene.sun.as_vec3(),
+            sun: daylight.towards_sun,
             indoors: daylight.indoors(lens.origin),
+            traced: None,
             ray: Vec3::AXES.map(|axis| lens.ray_along(axis)),
             shadow_ray: [0, 1, 2].map(|axis| (eye[axis], lens.ray_along(map.matrix.row(axis).as_vec3()))),
             haze: ((bounds.centre() - lens.origin).truncate().as_vec2(), haze * haze),

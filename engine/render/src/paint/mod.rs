@@ -4,6 +4,7 @@
 //! each pixel is its shadow, its material's pattern, its share of a line and its ambient occlusion.
 
 mod bounce;
+mod glow;
 mod ink;
 mod light;
 mod occlusion;
@@ -12,15 +13,18 @@ mod pattern;
 mod shadow;
 mod sky;
 mod surface;
+mod surroundings;
 
 use glam::Vec3;
 
 pub use bounce::Bounce;
+pub use glow::Lattice;
 pub use ink::Ink;
 pub use light::{Daylight, Light};
 pub use occlusion::Relief;
 pub use overlay::Marks;
 pub use surface::{paint_glass, paint_overlay, paint_solids};
+pub use surroundings::Surroundings;
 
 use crate::raster::{LANES, Lanes, Tile, each};
 

@@ -78,7 +78,9 @@ impl Marks {
                             let inside =
                                 radius + 0.5 - centre.distance(tile.corner + Vec2::new(x as f32, y as f32) + 0.5);
                             let colour = Vec3::ONE.lerp(mark.colour, (inside - rim).clamp(0.0, 1.0));
-                            dab(canvas, x, y, colour, inside.clamp(0.0, 1.0));
+                            let before = tile.blocks[y][x / LANES].nearness[0].0[x % LANES];
+                            let is_hidden = before * (1.0 / mark.window.nearness - 0.3) > 1.0;
+                            dab(canvas, x, y, colour, inside.clamp(0.0, 1.0) * if is_hidden { 0.55 } else { 1.0 });
                         }
                     }
                 }

@@ -5,9 +5,23 @@ use glam::{Vec3, vec3};
 use super::Tint;
 use crate::raster::Lanes;
 
-pub const HORIZON: Vec3 = vec3(0.895, 0.925, 0.945);
+/// What the land fades to.
+pub const DISTANCE: Vec3 = vec3(0.745, 0.805, 0.79);
+const HORIZON: Vec3 = vec3(0.895, 0.925, 0.945);
 const ZENITH: Vec3 = vec3(0.47, 0.66, 0.89);
 const CLOUD: Vec3 = vec3(0.975, 0.975, 0.98);
+
+/// The sky along a unit vector, with far woods and hills along the horizon.
+#[inline(always)]
+pub fn landscape(way @ [east, north, rise]: [Lanes; 3]) -> Tint {
+    if !rise.below(0.035).any() {
+        return sky(way);
+    }
+    let hills = 0.019 + 0.014 * billows(east * 2.6 + 5.0, north * 2.6);
+    let woods = 0.006 + 0.005 * billows(east * 7.0, north * 7.0) + 0.0016 * billows(east * 50.0, north * 50.0);
+    let under = |line: Lanes| ((line - rise) * 700.0).clamp(0.0, 1.0);
+    sky(way).mix(Tint::flat(vec3(0.76, 0.83, 0.88)), under(hills) * 0.6).mix(Tint::flat(DISTANCE - 0.035), under(woods))
+}
 
 /// What shows along a unit vector: east, north and up.
 #[inline(always)]

@@ -1,14 +1,15 @@
 //! The colour of the faces in a tile. A face is coloured once a pixel and counts for as many
 //! samples as it has there.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use multiversion::multiversion;
 
+use super::glow::Glow;
 use super::pattern::Courses;
-use super::sky::{HORIZON, billows, sky};
+use super::sky::{DISTANCE, billows, landscape, sky};
 use super::{Canvas, Light, Tint, colour};
 use crate::raster::{Affine, Facet, LANES, Lanes, SAMPLES, Tile, each, floor};
-use crate::scene::Piece;
+use crate::scene::{Layer, Piece};
 
 /// Where a facet shows in a block.
 #[derive(Clone, Copy)]
@@ -77,8 +78,9 @@ impl Patches {
 }
 
 /// What is the same all over a solid face.
-#[derive(Clone, Copy)]
-struct Finish {
+#[derive(Clone)]
+struct Finish<'a> {
+    glow: Option<Box<Glow<'a>>>,
     shade: Vec3,
     sunlit: Vec3,
     /// In the shadow map, if it faces the sun.
@@ -113,15 +115,19 @@ impl Crown {
     }
 }
 
-impl Finish {
+impl<'a> Finish<'a> {
     #[inline(never)]
-    fn new(facet: &Facet, piece: &Piece, light: &Light) -> Self {
+    fn new(facet: &Facet, piece: &Piece, light: &Light<'a>) -> Self {
         let normal = if piece.is_foliage { light.sun } else { facet.normal };
-        let [shade, sunlit] = light.on(colour(&piece.material.colour), normal);
+        // With the overlay off, a duct is bare metal with a hint of its system's colour.
+        let own = colour(&piece.material.colour)
+            .lerp(Vec3::splat(0.8), if piece.layer == Layer::Overlay { 0.85 } else { 0.0 });
+        let [shade, sunlit] = light.on(own, normal);
         let sunny = normal.dot(light.sun);
         let (middle, size) =
             ((piece.bounds.centre() - light.lens.origin).as_vec3(), piece.bounds.size().as_vec3() + 0.01);
         Self {
+            glow: Glow::new(facet, light).map(Box::new),
             shade,
             // Light that only grazes a face is too steep for the shadow map to follow.
             sunlit: shade.lerp(sunlit, (sunny / 0.12).clamp(0.0, 1.0)),
@@ -133,7 +139,7 @@ impl Finish {
     }
 
     #[inline(always)]
-    fn tint(&self, facet: &Facet, Patch { x, y, cover, .. }: Patch, light: &Light) -> Tint {
+    fn tint(&mut self, facet: &Facet, Patch { x, y, cover, .. }: Patch, light: &Light) -> Tint {
         let nearness = facet.nearness.over(x, y).clamp(1e-6, 1e2);
         let depth = 1.0 / nearness;
         let mut tint = Tint::flat(self.shade);
@@ -146,6 +152,17 @@ impl Finish {
             let (sun, tone) = crown.leaves(light.ray(x, y).1, depth, light.sun);
             return Tint::flat(self.shade).mix(Tint::flat(self.sunlit), sun * open).dimmed(tone);
         }
+        if let Some(glow) = &mut self.glow {
+            // The light changes slowly, so the two ends of the patch are enough.
+            let lanes = cover.above(0.0).bits();
+            let [first, last] = [lanes.trailing_zeros(), 31 - lanes.leading_zeros()].map(|lane| lane as usize % LANES);
+            let (x, y, depth) = std::hint::black_box((x, y, depth));
+            let left = glow.gain(x.0[first], y.0[first], depth.0[first]) * Vec3A::from(self.shade);
+            let right = glow.gain(x.0[last], y.0[last], depth.0[last]) * Vec3A::from(self.shade);
+            let along = (Lanes::RAMP - first as i32 as f32) * (1.0 / ((last - first).max(1) as i32 as f32));
+            let [red, green, blue] = each!(i => softly_under_one(left[i] + along * (right[i] - left[i])); 0 1 2);
+            tint = Tint([red, green, blue, (1.0 - 0.35 * light.indoors).into()]);
+        }
         if let Some(slope) = self.slope {
             let sun = light.shadows.light(light.in_shadow_map(x, y, depth), slope, cover.above(0.0));
             let mut sunlit = Tint::flat(self.sunlit);
@@ -155,7 +172,7 @@ impl Finish {
         let (length, ray) = light.ray(x, y);
         if self.is_ground {
             let (tone, haze) = light.ground(ray, depth);
-            return tint.dimmed(tone).mix(Tint::flat(HORIZON), haze);
+            return tint.dimmed(tone).mix(Tint::flat(DISTANCE), haze);
         }
         // A face is a little brighter where it is seen square on, which keeps large ones from looking flat.
         let square_on = (nearness * -facet.distance / length).min(1.0);
@@ -169,11 +186,16 @@ impl Finish {
 }
 
 #[inline(always)]
-fn solid(tile: &Tile, finishes: &mut [Option<Finish>], patch: Patch, light: &Light) -> Tint {
+fn softly_under_one(channel: Lanes) -> Lanes {
+    channel - (channel - 0.93).max(0.0) * 0.6
+}
+
+#[inline(always)]
+fn solid<'a>(tile: &Tile, finishes: &mut [Option<Finish<'a>>], patch: Patch, light: &Light<'a>) -> Tint {
     let (facet, Some(piece)) = &tile.facets[patch.facet] else {
         let (length, ray) = light.ray(patch.x, patch.y);
         let per_metre = 1.0 / length;
-        return sky(each!(axis => ray[axis] * per_metre; 0 1 2));
+        return landscape(each!(axis => ray[axis] * per_metre; 0 1 2));
     };
     finishes[patch.facet].get_or_insert_with(|| Finish::new(facet, piece, light)).tint(facet, patch, light)
 }

@@ -30,6 +30,8 @@ pub struct Facet {
     pub normal: Vec3,
     /// `normal · (point - origin)` of any point on it.
     pub distance: f32,
+    /// Whether it is a good part of a wall, floor or ceiling.
+    pub is_broad: bool,
 }
 
 #[derive(Default)]
@@ -117,7 +119,8 @@ impl<'a> Sight<'a> {
                     (2..count).for_each(|last| image.add([ring[0], ring[last - 1], ring[last]], lens));
                 }
             }
-            image.facets.push(Facet { nearness: lens.plane(normal, distance / lift), normal, distance });
+            let is_broad = self.piece.encloses && face.area > 0.25;
+            image.facets.push(Facet { nearness: lens.plane(normal, distance / lift), normal, distance, is_broad });
         }
         let round = |run: &[Flat]| run.iter().fold(Window::EMPTY, |all, flat| all.union(flat.window));
         image.runs = image.triangles.chunks(RUN).map(round).collect();

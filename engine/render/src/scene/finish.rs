@@ -44,9 +44,10 @@ impl<'a> Finishes<'a> {
         if finish.is_transparent() || finish.name == "plaster" {
             return None;
         }
+        let is_of_a_footprint = element.linked.is_none() && element.id.split('@').next() != Some(&element.entity);
         let wall = match element.kind {
-            Kind::Slab => return Some(Lining::Soffit),
-            Kind::Roof if element.linked.is_some() => return Some(Lining::Soffit),
+            Kind::Slab if is_of_a_footprint && part.material.name == "oak" => return Some(Lining::SoffitAndEdges),
+            Kind::Slab | Kind::Roof => return Some(Lining::Soffit),
             Kind::Wall => element.wall()?,
             _ => return None,
         };
@@ -57,8 +58,6 @@ impl<'a> Finishes<'a> {
             [0.2, 0.5, 0.8].map(beside).into_iter().filter(is_in_a_room).count()
         };
         // A footprint's walls run with its inside on their left.
-        let is_of_a_footprint =
-            element.linked.is_none() && !element.id.split('@').take(1).eq([element.entity.as_str()]);
         let inwards = match is_of_a_footprint {
             true => left,
             false if wall.external => (left * (rooms_on(left) as f64 - rooms_on(-left) as f64)).try_normalize()?,

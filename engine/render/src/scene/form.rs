@@ -23,6 +23,8 @@ pub struct Form {
 pub enum Lining {
     /// Those that look down.
     Soffit,
+    /// All but those that look up.
+    SoffitAndEdges,
     /// A wall's inner face, and its reveals as far out as its centre line, where
     /// `inwards · point = centre_line` in the shape's frame.
     Indoors { inwards: DVec2, centre_line: f64 },
@@ -32,7 +34,8 @@ impl Lining {
     /// The mesh's triangles, cut where the lining ends, and whether each is lined.
     fn divide(self, mesh: &Mesh) -> Vec<(Triangle, bool)> {
         let Self::Indoors { inwards, centre_line } = self else {
-            return mesh.iter().map(|triangle| (triangle, triangle_normal(triangle).z < -0.3)).collect();
+            let highest = if self == Self::Soffit { -0.3 } else { 0.3 };
+            return mesh.iter().map(|triangle| (triangle, triangle_normal(triangle).z < highest)).collect();
         };
         let along = inwards.perp().extend(0.0);
         let reach = |way: DVec3| mesh.positions.iter().map(|point| point.dot(way)).fold(f64::MIN, f64::max);
@@ -85,6 +88,8 @@ pub struct Skin {
 pub struct Face {
     pub normal: Vec3,
     pub distance: f32,
+    /// Square metres.
+    pub area: f32,
 }
 
 /// Where two faces meet, in the same frame as the [`Skin`].
@@ -148,17 +153,20 @@ impl Skin {
                 continue;
             }
             let distance = normal.dot(corners[0]);
-            let area = (corners[1] - corners[0]).cross(corners[2] - corners[0]).length_squared();
-            let face = (area, Face { normal: normal.as_vec3(), distance: distance as f32 });
+            let area = (corners[1] - corners[0]).cross(corners[2] - corners[0]).length() / 2.0;
+            let face = (area, Face { normal: normal.as_vec3(), distance: distance as f32, area: 0.0 });
             let key = (normal * 2e3).extend(distance * 2e3).round().as_i64vec4().to_array();
             let index = *by_plane.entry(key).or_insert_with(|| {
                 faces.push(face);
                 faces.len() as u32 - 1
             });
             // The largest triangle knows the plane best.
-            if area > faces[index as usize].0 {
-                faces[index as usize] = face;
+            let known = &mut faces[index as usize];
+            let whole = known.1.area + area as f32;
+            if area > known.0 {
+                *known = face;
             }
+            known.1.area = whole;
             triangles.push([a, b, c, index]);
         }
         triangles.sort_by_key(|triangle| triangle[3]);

@@ -67,6 +67,8 @@ pub struct Piece {
     pub(crate) seamless: bool,
     /// Whether it is drawn as a mass of leaves, with no facets or lines.
     pub(crate) is_foliage: bool,
+    /// Whether it is of a wall, floor, roof or ceiling.
+    pub(crate) encloses: bool,
 }
 
 /// How a piece is drawn.
@@ -194,6 +196,7 @@ impl Piece {
             // The colour settles ties within a kind, the same way in every frame.
             rank: 1 + precedence * 7 + ((red + 3 * green + 5 * blue) % 7) as u8,
             seamless: precedence < 3,
+            encloses: matches!(kind, Kind::Wall | Kind::Slab | Kind::Roof | Kind::Ceiling),
             is_foliage: kind == Kind::Planting && green > red && bounds.size().z > 0.4,
         }
     }

@@ -23,6 +23,8 @@ pub struct Hit<'a> {
     pub distance: f32,
     /// A unit vector, on the side that the ray came from.
     pub normal: Vec3A,
+    /// Whether that side is the back of the face.
+    pub is_from_inside: bool,
 }
 
 impl<'a> Tracer<'a> {
@@ -33,10 +35,10 @@ impl<'a> Tracer<'a> {
         Self { origin, pieces, tree: Tree::new(&boxes, 1, &mut |only| only[0]) }
     }
 
-    /// `pending` is room to work in, and is left as it was.
+    /// The first thing within `reach` metres. `pending` is room to work in, and is left as it was.
     #[inline(always)]
-    pub fn first(&self, ray: Ray, pending: &mut Pending) -> Option<Hit<'a>> {
-        let (mut reach, mut nearest) = (f32::MAX, None);
+    pub fn within(&self, ray: Ray, mut reach: f32, pending: &mut Pending) -> Option<Hit<'a>> {
+        let mut nearest = None;
         let start = self.tree.enter(pending);
         while let Some(number) = self.tree.next(&ray, reach, pending, start) {
             let (piece, middle) = self.pieces[number];
@@ -54,7 +56,8 @@ impl<'a> Tracer<'a> {
         let side = |[x, y, z]: [Lanes; 3], lane: usize| Vec3A::new(x.0[lane], y.0[lane], z.0[lane]);
         let lane = lanes.trailing_zeros() as usize % LANES;
         let normal = side(sheaf.first, lane).cross(side(sheaf.second, lane)).normalize_or_zero();
-        Some(Hit { piece, distance: reach, normal: if normal.dot(ray.way) > 0.0 { -normal } else { normal } })
+        let is_from_inside = normal.dot(ray.way) > 0.0;
+        Some(Hit { piece, distance: reach, normal: if is_from_inside { -normal } else { normal }, is_from_inside })
     }
 }
 
@@ -152,7 +155,7 @@ mod tests {
                 (enters <= leaves && leaves > 0.0).then_some(if enters > 0.0 { enters } else { leaves })
             };
             let expected = boxes.iter().filter_map(meets).fold(99.0, f64::min);
-            let found = tracer.first(Ray::new(from.as_vec3a(), way.as_vec3a()), &mut Vec::new());
+            let found = tracer.within(Ray::new(from.as_vec3a(), way.as_vec3a()), f32::MAX, &mut Vec::new());
             hits += usize::from(found.is_some());
             assert!((found.map_or(99.0, |hit| f64::from(hit.distance)) - expected).abs() < 1e-3, "{from} along {way}");
         }
