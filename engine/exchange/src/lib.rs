@@ -13,6 +13,7 @@ mod link;
 mod lite;
 mod properties;
 mod read;
+mod shape;
 mod stretch;
 
 use std::path::Path;

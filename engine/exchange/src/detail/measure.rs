@@ -10,7 +10,7 @@ const THICKEST_WALL: f64 = 1.2;
 
 pub fn measured(element: &Element, product: &Product) -> Detail {
     match element.kind {
-        Kind::Wall | Kind::CurtainWall => wall(element, false),
+        Kind::Wall | Kind::CurtainWall => wall(element, None),
         Kind::Beam | Kind::Column | Kind::Member => member(element, product.structural),
         Kind::Duct | Kind::Pipe => run(element, product.give == Give::Rigid, &product.purpose),
         Kind::Roof => roof(element),
@@ -21,7 +21,7 @@ pub fn measured(element: &Element, product: &Product) -> Detail {
 /// The detail of an element whose solids have been stretched.
 pub fn remeasured(element: &Element) -> Detail {
     match &element.detail {
-        Detail::Wall(old) => wall(element, old.external),
+        Detail::Wall(old) => wall(element, Some(old)),
         Detail::Member(old) => member(element, old.material),
         Detail::Run(old) => run(element, old.path.is_empty(), &old.system),
         Detail::Roof(_) => roof(element),
@@ -73,11 +73,14 @@ pub fn wall_line(element: &Element) -> Option<(Segment, f64)> {
     Some((Segment::new(from, to), far - near))
 }
 
-fn wall(element: &Element, external: bool) -> Detail {
-    match wall_line(element) {
-        Some((line, thickness)) if thickness <= THICKEST_WALL => Detail::Wall(Wall { line, thickness, external }),
-        _ => Detail::None,
-    }
+/// `old` is the wall before it was stretched.
+fn wall(element: &Element, old: Option<&Wall>) -> Detail {
+    let Some((line, thickness)) = wall_line(element).filter(|found| found.1 <= THICKEST_WALL) else {
+        return Detail::None;
+    };
+    let is_reversed = old.is_some_and(|old| old.line.direction().dot(line.direction()) < 0.0);
+    let line = if is_reversed { line.reversed() } else { line };
+    Detail::Wall(Wall { line, thickness, external: old.is_some_and(|old| old.external) })
 }
 
 /// The direction in which a long thing shows least of itself.

@@ -15,12 +15,11 @@ use crate::read::{Frame, Piece, Product};
 /// Adds what depends on an element's neighbours. Doorways with no door are added to `pieces`.
 pub fn relate(pieces: &mut Vec<Piece>, products: &[&Product], frame: Frame) {
     let surroundings = surroundings::Surroundings::new(pieces);
-    let is_external = |piece: &Piece| piece.element.wall().is_some_and(|wall| surroundings.is_external(wall, piece));
-    let external: Vec<bool> = pieces.par_iter().map(is_external).collect();
+    let walls: Vec<_> = pieces.par_iter().map(|piece| surroundings.placed_wall(piece)).collect();
     let openings = opening::openings(pieces, products, &surroundings, frame);
-    for (piece, external) in pieces.iter_mut().zip(external) {
-        if let Detail::Wall(wall) = &mut piece.element.detail {
-            wall.external = external;
+    for (piece, wall) in pieces.iter_mut().zip(walls) {
+        if let Some(wall) = wall {
+            piece.element.detail = Detail::Wall(wall);
         }
     }
     stair::add_walks(pieces, products);

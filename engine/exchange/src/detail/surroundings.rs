@@ -36,6 +36,8 @@ impl<'a> Layer<'a> {
 pub struct Sides {
     pub rooms: [Option<Id>; 2],
     pub external: bool,
+    /// Whether the side that is faced is the more open.
+    pub faces_out: bool,
 }
 
 impl<'a> Surroundings<'a> {
@@ -56,12 +58,15 @@ impl<'a> Surroundings<'a> {
             let openness = if room.is_some() { 0 } else { self.openness(sample, out) };
             (room, openness)
         });
-        Sides { rooms: [behind, before], external: back != front }
+        Sides { rooms: [behind, before], external: back != front, faces_out: front > back }
     }
 
-    pub fn is_external(&self, wall: &Wall, piece: &Piece) -> bool {
+    /// A piece's wall, knowing whether it is external, and if so with indoors on the left of its line.
+    pub fn placed_wall(&self, piece: &Piece) -> Option<Wall> {
+        let wall = piece.element.wall()?;
         let middle = wall.line.middle().extend(piece.element.bounds.centre().z);
-        self.sides(middle, wall.line.direction().perp(), wall.thickness).external
+        let Sides { external, faces_out, .. } = self.sides(middle, wall.line.direction().perp(), wall.thickness);
+        Some(Wall { line: if faces_out { wall.line.reversed() } else { wall.line }, external, ..wall.clone() })
     }
 
     /// The straight wall that `point` is in.

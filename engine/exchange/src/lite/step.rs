@@ -1,11 +1,10 @@
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat4};
 use ifc_lite_core::{
-    EntityDecoder, EntityIndex, EntityScanner, ProjectUnits, SchemaVersion, declared_schema_bounded,
-    extract_length_unit_scale, parse_entity, resolve_unit_by_ref,
+    EntityDecoder, EntityIndex, EntityScanner, ProjectUnits, SchemaVersion, declared_schema_bounded, parse_entity,
+    resolve_unit_by_ref,
 };
-use ifc_lite_geometry::GeometryRouter;
+
 use rustc_hash::FxHashMap;
 
 use super::{Class, Value};
@@ -16,13 +15,15 @@ pub type RecordId = u32;
 
 /// An IFC file's text, with an index of its records. A record is parsed when it is asked for.
 pub struct Step {
-    pub(super) bytes: Bytes,
-    pub(super) index: Arc<EntityIndex>,
+    bytes: Bytes,
+    index: Arc<EntityIndex>,
     classes: Vec<(Class, Vec<RecordId>)>,
     schema: SchemaVersion,
     project: RecordId,
     /// In one of the file's length units.
     pub metres: f64,
+    /// In one of its units of angle.
+    pub(super) radians: f64,
 }
 
 impl Step {
@@ -43,10 +44,9 @@ impl Step {
             return Err(Error::Damaged(format!("the record on line {} cannot be read", line_at(at))));
         }
         let classes = by_keyword.into_iter().map(|(keyword, ids)| (Class::named(keyword), ids)).collect();
-        let mut step = Self { bytes, index: Arc::new(index), classes, schema, project: 0, metres: 1.0 };
+        let mut step = Self { bytes, index: Arc::new(index), classes, schema, project: 0, metres: 1.0, radians: 1.0 };
         step.project = *step.ids("IfcProject").first().ok_or(Error::Damaged("it has no IfcProject".into()))?;
-        step.metres = extract_length_unit_scale(&mut step.decoder(), step.project)
-            .map_err(|_| Error::Damaged("its unit of length cannot be read".into()))?;
+        (step.metres, step.radians) = super::mesher::scales(&step.bytes, step.project, &mut step.decoder())?;
         Ok(step)
     }
 
@@ -76,6 +76,16 @@ impl Step {
         Some(Record { step: self, id, class: Class(class), names, values })
     }
 
+    /// A record's class, without parsing the rest of it.
+    pub fn class_of(&self, id: RecordId) -> Option<Class> {
+        let &(start, end) = self.index.get(&id)?;
+        let keyword = self.bytes[start..end].split(|&byte| byte == b'=' || byte == b'(').nth(1)?.trim_ascii();
+        match keyword.iter().all(u8::is_ascii_alphanumeric) {
+            true => str::from_utf8(keyword).ok().map(Class::named),
+            false => Some(self.record(id)?.class),
+        }
+    }
+
     pub fn project(&self) -> Option<Record<'_>> {
         self.record(self.project)
     }
@@ -89,11 +99,7 @@ impl Step {
         Units(ProjectUnits::resolve(&mut self.decoder(), self.project))
     }
 
-    pub fn placer(&self) -> Placer<'_> {
-        Placer { router: GeometryRouter::with_scale(self.metres), decoder: self.decoder() }
-    }
-
-    fn decoder(&self) -> EntityDecoder<'_> {
+    pub(super) fn decoder(&self) -> EntityDecoder<'_> {
         EntityDecoder::with_arc_index(self.bytes.as_slice(), self.index.clone())
     }
 }
@@ -180,20 +186,5 @@ impl Units {
     /// How many SI units a 1 of a measure such as `IfcAreaMeasure` stands for.
     pub fn scale(&self, measure: &str) -> f64 {
         self.0.unit_for_measure(measure).map_or(1.0, |unit| unit.si_scale)
-    }
-}
-
-/// Follows chains of placements.
-pub struct Placer<'a> {
-    router: GeometryRouter,
-    decoder: EntityDecoder<'a>,
-}
-
-impl Placer<'_> {
-    /// From a product's own coordinates to the file's, in metres.
-    pub fn place(&mut self, product: RecordId) -> Option<DAffine3> {
-        let entity = self.decoder.decode_by_id(product).ok()?;
-        let matrix = self.router.resolve_scaled_placement(&entity, &mut self.decoder).ok()?;
-        Some(DAffine3::from_mat4(DMat4::from_cols_array(&matrix))).filter(DAffine3::is_finite)
     }
 }

@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3};
 use modeller_geometry::{Aabb, DVec2, DVec3, Degrees, Segment};
 use modeller_model::rounded;
 
-use crate::lite::RawMesh;
+use crate::shape::Item;
 
 /// Metres. A building that stands further than this from its file's origin gets one of its own.
 const NEAR: f64 = 300.0;
@@ -44,7 +44,7 @@ impl Frame {
 /// What a frame is found from, all in the file's coordinates.
 pub struct Clues<'a> {
     /// The walls, or whatever there is most like them.
-    pub fabric: Vec<&'a RawMesh>,
+    pub fabric: Vec<&'a Item>,
     /// The placement of the `IfcBuilding`.
     pub building: DAffine3,
     pub grid_axes: Vec<Segment>,
@@ -56,7 +56,7 @@ impl Clues<'_> {
     pub fn frame(&self) -> Frame {
         let rotation = self.rotation();
         let turn = Frame { rotation, origin: DVec3::ZERO }.as_written();
-        let bounds = Aabb::of(self.fabric.iter().flat_map(|mesh| mesh.points(turn.inwards() * mesh.placement)));
+        let bounds = Aabb::of(self.fabric.iter().flat_map(|item| item.points(turn.inwards())));
         let is_near =
             |point: &DVec3| bounds.plan().grown(NEAR).contains(turn.inwards().transform_point3(*point).truncate());
         let placed = self.building.translation;
@@ -71,14 +71,14 @@ impl Clues<'_> {
         Frame { rotation, origin: plan.extend(z) }.as_written()
     }
 
-    /// The direction that most upright faces share. The grid's or the building's own placement is
+    /// The direction that most faces share in plan. The grid's or the building's own placement is
     /// exact, so it is preferred where it squares at least half as much.
     fn rotation(&self) -> Degrees {
         let placed = Degrees::of(self.building.matrix3.x_axis.truncate());
         let step = |angle: Degrees| (angle.0.rem_euclid(90.0) / 90.0 * STEPS as f64).round() as usize % STEPS;
         // For each step: the area that faces that way, and the largest such face's area and direction.
         let mut faces = vec![(0.0, 0.0, placed); STEPS];
-        for normal in self.fabric.iter().flat_map(|mesh| upright_normals(mesh)) {
+        for normal in self.fabric.iter().flat_map(|item| plan_normals(item)) {
             let (area, angle) = (normal.length(), Degrees::of(normal));
             let (total, largest, direction) = &mut faces[step(angle)];
             *total += area;
@@ -91,14 +91,16 @@ impl Clues<'_> {
         let longest = self.grid_axes.iter().max_by(|a, b| a.length().total_cmp(&b.length()));
         let mut exact = longest.map(|axis| Degrees::of(axis.direction())).into_iter().chain([placed, Degrees(0.0)]);
         let square = exact.find(|&angle| support(angle) >= support(best) / 2.0).unwrap_or(best);
+        // Single precision leaves a round angle a few millionths out.
+        let round = (square.0 * 100.0).round() / 100.0;
+        let square = if (square.0 - round).abs() < 5e-5 { Degrees(round) } else { square };
         Degrees(square.0 + ((placed.0 - square.0) / 90.0).round() * 90.0)
     }
 }
 
-/// The plan normal of each sizeable upright triangle, as long as twice its area.
-fn upright_normals(mesh: &RawMesh) -> Vec<DVec2> {
-    let points: Vec<DVec3> = mesh.points(DAffine3::from_mat3(mesh.placement.matrix3)).collect();
-    let corners = mesh.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|i| points[i as usize]));
-    let normals = corners.map(|[a, b, c]| (b - a).cross(c - a));
-    normals.filter(|n| n.length_squared() > 1e-4 && n.z.abs() < 0.01 * n.length()).map(DVec3::truncate).collect()
+/// The plan normal of each sizeable triangle that is not level, as long as twice the area that it shows.
+fn plan_normals(item: &Item) -> impl Iterator<Item = DVec2> {
+    let turn = item.placement.matrix3;
+    let normals = item.mesh.iter().map(move |[a, b, c]| (turn * (b - a)).cross(turn * (c - a)));
+    normals.filter(|n| n.length_squared() > 1e-4 && n.z.abs() < 0.95 * n.length()).map(DVec3::truncate)
 }

@@ -17,12 +17,13 @@ use itertools::Itertools;
 use modeller_model::{Kind, Progress};
 pub use pieces::Piece;
 pub use product::Product;
-pub use relations::{Relations, pairs};
+pub use relations::{Relations, main_material, pairs};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use setting::{Floor, Setting};
 pub use tables::Give;
 
-use crate::lite::{self, Meshes, RawMesh, RecordId, Step};
+use crate::lite::{RecordId, Step};
+use crate::shape::{self, Bodies, Flaw, Item};
 use crate::{Bytes, Error};
 
 /// One IFC file, read.
@@ -48,32 +49,30 @@ impl Model {
         progress.advance("Reading IFC", 0, 1);
         let step = Step::scan(unpack::unpack(bytes)?)?;
         let ids: Vec<RecordId> = [step.elements(), step.ids("IfcSpace"), step.ids("IfcSite")].concat();
-        let facts = || {
-            let relations = Relations::read(&step);
-            (product::products(&step, &relations, &ids), relations, Setting::read(&step))
-        };
-        let ((products, relations, mut setting), meshes) = rayon::join(facts, || lite::mesh(&step, &ids, progress));
-        let meshes = meshes?;
-        let notes = notes(&ids, &products, &relations, &meshes);
-        let built: Vec<&Product> = products.iter().filter(|product| meshes.of.contains_key(&product.record)).collect();
+        let relations = Relations::read(&step);
+        let facts = || (product::products(&step, &relations, &ids), Setting::read(&step));
+        let ((products, mut setting), bodies) = rayon::join(facts, || shape::bodies(&step, &relations, &ids, progress));
+        let bodies = bodies?;
+        let notes = notes(&ids, &products, &relations, &bodies);
+        let built: Vec<&Product> = products.iter().filter(|product| bodies.contains_key(&product.record)).collect();
         if built.iter().all(|product| product.kind == Kind::Opening) {
             return Err(Error::Empty(notes.first().cloned().unwrap_or("it has no elements".into())));
         }
-        let frame = framing(&setting).unwrap_or_else(|| own_frame(&built, &meshes, &setting));
+        let frame = framing(&setting).unwrap_or_else(|| own_frame(&built, &bodies, &setting));
         setting.enter(frame);
-        let pieces = pieces::pieces(&built, &meshes, &relations, &setting, frame);
+        let pieces = pieces::pieces(&built, &bodies, &relations, &setting, frame);
         Ok(Self { step, relations, frame, setting, pieces, notes, property_sets: OnceLock::new() })
     }
 }
 
-fn own_frame(built: &[&Product], meshes: &Meshes, setting: &Setting) -> Frame {
+fn own_frame(built: &[&Product], bodies: &Bodies, setting: &Setting) -> Frame {
     let rank = |product: &Product| match product.kind {
         Kind::Wall | Kind::CurtainWall | Kind::Beam | Kind::Column | Kind::Slab | Kind::Duct | Kind::Pipe => 0,
         Kind::Paving | Kind::Planting | Kind::Opening => 2,
         _ => 1,
     };
     let best = built.iter().min_set_by_key(|product| rank(product));
-    let fabric: Vec<&RawMesh> = best.into_iter().flat_map(|product| &meshes.of[&product.record]).collect();
+    let fabric: Vec<&Item> = best.into_iter().flat_map(|product| &bodies[&product.record].items).collect();
     let clues = frame::Clues {
         fabric,
         building: setting.building,
@@ -84,17 +83,20 @@ fn own_frame(built: &[&Product], meshes: &Meshes, setting: &Setting) -> Frame {
 }
 
 /// Names every element that is missing or incomplete.
-fn notes(ids: &[RecordId], products: &[Product], relations: &Relations, meshes: &Meshes) -> Vec<String> {
+fn notes(ids: &[RecordId], products: &[Product], relations: &Relations, bodies: &Bodies) -> Vec<String> {
     let wholes: FxHashSet<RecordId> = relations.whole.values().copied().collect();
     let mut by_cause: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for product in products {
         let needs_no_shape = wholes.contains(&product.record)
-            || matches!(product.linked.class.as_str(), "IfcSite" | "IfcVirtualElement");
-        let cause = match meshes.of.contains_key(&product.record) {
-            true => meshes.flaw(product.record),
-            false if needs_no_shape => None,
-            false if product.is_represented => Some("no solid could be built from the shape"),
-            false => Some("the file gives no shape"),
+            || matches!(product.linked.class.as_str(), "IfcSite" | "IfcVirtualElement" | "IfcElementAssembly");
+        let cause = match bodies.get(&product.record).map(|body| (body.is_cut_away, body.flaw)) {
+            Some((true, _)) => Some("openings leave nothing of the shape"),
+            Some((_, Some(Flaw::Incomplete))) => Some("part of the shape could not be built"),
+            Some((_, Some(Flaw::Uncut))) => Some("a cut could not be made in the shape"),
+            Some(_) => None,
+            None if needs_no_shape => None,
+            None if product.is_represented => Some("no solid could be built from the shape"),
+            None => Some("the file gives no shape"),
         };
         if let Some(cause) = cause {
             by_cause.entry(cause).or_default().push(format!("{} {}", product.linked.class, product.id));

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Frame, Give, Product, Relations, Setting, solids};
 use crate::detail;
-use crate::lite::{Meshes, RawMesh, RecordId};
+use crate::lite::RecordId;
+use crate::shape::{Bodies, Item};
 
 /// Metres. An empty void in a wall that is wider than this shapes the wall, and is no doorway.
 const WIDEST_OPENING: f64 = 4.0;
@@ -35,17 +36,18 @@ pub struct Void {
 
 pub fn pieces(
     built: &[&Product],
-    meshes: &Meshes,
+    bodies: &Bodies,
     relations: &Relations,
     setting: &Setting,
     frame: Frame,
 ) -> Vec<Piece> {
-    let raw: Vec<&RawMesh> = built.iter().flat_map(|product| &meshes.of[&product.record]).collect();
+    let raw: Vec<&Item> = built.iter().flat_map(|product| &bodies[&product.record].items).collect();
     let mut solids = solids::solids(&raw, frame.inwards()).into_iter();
     let mut palette = Palette::default();
     let mut parts_of = |product: &Product| -> Vec<Part> {
-        let items = meshes.of[&product.record].iter().zip(&mut solids).filter(|(_, solid)| !solid.is_empty());
-        items.map(|(mesh, solid)| Part::body(solid, palette.material(product, mesh))).collect()
+        let items =
+            bodies[&product.record].items.iter().zip(&mut solids).filter(|(_, solid)| solid.triangles().len() > 0);
+        items.map(|(item, solid)| Part::body(solid, palette.material(product, item))).collect()
     };
     let parts: Vec<Vec<Part>> = built.iter().map(|product| parts_of(product)).collect();
     let floors: FxHashMap<RecordId, usize> = setting.floors.iter().map(|floor| floor.record).zip(0..).collect();
@@ -54,7 +56,14 @@ pub fn pieces(
         let void = (product.kind == Kind::Opening).then(|| Void { host: *relations.host.get(&record).unwrap_or(&0) });
         let tie = product.stair.or(relations.opening.get(&record).copied()).or(void.map(|_| record));
         let floor = relations.holders(record).find_map(|holder| floors.get(&holder).copied());
-        Piece { element: element(product, parts), record, floor, give: product.give, tie, void }
+        Piece {
+            element: element(product, parts, bodies[&record].is_cut_away),
+            record,
+            floor,
+            give: product.give,
+            tie,
+            void,
+        }
     };
     let (mut pieces, products): (Vec<Piece>, Vec<&Product>) = (built.par_iter().zip(parts).map(piece))
         .zip(built.par_iter().copied())
@@ -65,7 +74,7 @@ pub fn pieces(
     pieces
 }
 
-fn element(product: &Product, mut parts: Vec<Part>) -> Element {
+fn element(product: &Product, mut parts: Vec<Part>, is_cut_away: bool) -> Element {
     join_surfaces(&mut parts);
     for part in parts.iter_mut().filter(|part| part.material.is_transparent()) {
         part.role = Role::Glass;
@@ -73,7 +82,8 @@ fn element(product: &Product, mut parts: Vec<Part>) -> Element {
     let mut element = Element::new(product.id.clone(), Id::default(), product.kind, Id::default(), parts);
     element.name = product.name.clone();
     element.linked = Some(Arc::new(product.linked.clone()));
-    if element.parts.is_empty() {
+    if element.parts.is_empty() || is_cut_away {
+        element.parts.clear();
         return element;
     }
     element.detail = match product.kind {
@@ -133,15 +143,15 @@ fn settle_voids(pieces: &mut [Piece], relations: &Relations) {
 struct Palette(FxHashMap<(Id, [u8; 4]), Arc<Material>>);
 
 impl Palette {
-    fn material(&mut self, product: &Product, mesh: &RawMesh) -> Arc<Material> {
-        let Some(colour) = mesh.colour else {
+    fn material(&mut self, product: &Product, item: &Item) -> Arc<Material> {
+        let Some(finish) = &item.finish else {
             let stock = match (product.kind, product.structural) {
                 (Kind::Beam | Kind::Column | Kind::Member, Some(structural)) => &modeller_model::word(&structural),
                 _ => &product.treatment.material,
             };
             return Material::named(stock).expect("assets/ifc/classes.ron names built-in materials");
         };
-        let named = mesh.style.as_deref().or(product.linked.material.as_deref());
+        let (named, colour) = (finish.name.as_deref().or(product.linked.material.as_deref()), finish.colour);
         let [red, green, blue, _] = colour;
         let name = named.map_or_else(|| format!("#{red:02x}{green:02x}{blue:02x}").into(), Id::new);
         let material = || Arc::new(Material { name: name.clone(), colour, pattern: Pattern::Plain });

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::relations::{Relations, main_material};
 use super::tables::{self, Give, Treatment};
-use crate::lite::{Class, Record, RecordId, Step};
+use crate::lite::{Class, Mesher, Record, RecordId, Step};
 
 pub struct Product {
     pub record: RecordId,
@@ -52,7 +52,7 @@ pub fn products(step: &Step, relations: &Relations, ids: &[RecordId]) -> Vec<Pro
     }
     let mut products: Vec<Product> = ids.par_iter().filter_map(|&id| Some(reader.product(step.record(id)?))).collect();
     inherit(&mut products, relations);
-    let mut placer = step.placer();
+    let mut placer = Mesher::new(step);
     for door in products.iter_mut().filter(|product| product.kind == Kind::Door) {
         door.placement = placer.place(door.record);
     }
@@ -73,6 +73,7 @@ impl Reader<'_> {
             given.find(|&word| word != "NOTDEFINED")
         };
         let class = specific_class(&record.class, of_type);
+        let class = record.text("Name").and_then(|name| tables::named_class(&class, name)).unwrap_or(class);
         let treatment = tables::treatment(&class, keyword("PredefinedType"));
         let material = self.relations.material(record.id).and_then(|id| self.materials.get(&id));
         let purpose = match treatment.kind {

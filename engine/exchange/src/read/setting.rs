@@ -4,7 +4,7 @@ use glam::DAffine3;
 use modeller_geometry::{DVec2, DVec3, Degrees, Segment, dvec2};
 
 use super::Frame;
-use crate::lite::{Placer, Record, RecordId, Step, Value};
+use crate::lite::{Mesher, Record, RecordId, Step, Value};
 
 pub struct Floor {
     pub record: RecordId,
@@ -31,7 +31,7 @@ pub struct Setting {
 impl Setting {
     /// In the file's coordinates.
     pub fn read(step: &Step) -> Self {
-        let mut placer = step.placer();
+        let mut placer = Mesher::new(step);
         let building = step.ids("IfcBuilding").first().and_then(|&id| placer.place(id)).unwrap_or_default();
         let map = map(step);
         let map_north = map.map(|map| map.matrix3.transpose().y_axis.truncate()).filter(|north| north.x.abs() > 1e-9);
@@ -55,7 +55,7 @@ impl Setting {
     }
 }
 
-fn floors(step: &Step, placer: &mut Placer<'_>, datum: f64) -> Vec<Floor> {
+fn floors(step: &Step, placer: &mut Mesher<'_>, datum: f64) -> Vec<Floor> {
     let storeys: Vec<Record<'_>> = step.all("IfcBuildingStorey").collect();
     let placed: Vec<f64> = storeys.iter().map(|s| placer.place(s.id).map_or(datum, |at| at.translation.z)).collect();
     // Some programs place every storey at one point and give its height only as an attribute.

@@ -30,11 +30,15 @@ pub struct Treatment {
     pub material: String,
 }
 
+/// Each meaning, and the words that give it.
+type Meanings = Vec<(String, Vec<String>)>;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Words {
     structural: Vec<(StructuralWord, Vec<String>)>,
-    uses: Vec<(String, Vec<String>)>,
+    uses: Meanings,
+    classes: Vec<(String, Meanings)>,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +68,12 @@ pub fn treatment(class: &Class, predefined: Option<&str>) -> &'static Treatment 
         TREATMENTS.iter().find(|row| row.classes.iter().any(matches))
     };
     class.lineage().find_map(row).or(TREATMENTS.last()).expect("assets/ifc/classes.ron has rows")
+}
+
+/// The class that an element's name gives away, where its own class says too little.
+pub fn named_class(class: &Class, name: &str) -> Option<Class> {
+    let (_, rows) = WORDS.classes.iter().find(|(vague, _)| vague == class.name())?;
+    meaning(rows, name).map(|class| Class::named(class))
 }
 
 pub fn structural(material: &str) -> Option<Structural> {

@@ -113,7 +113,7 @@ impl Change<'_> {
     }
 
     fn displacement(&self, corner: Corner, point: DVec3) -> DVec3 {
-        let aside = self.slants.and_then(|slants| slants.aside(corner, point, &|corner| self.shift(corner)));
+        let aside = self.slants.map(|slants| slants.aside(corner, point, &|corner| self.shift(corner)));
         self.axis.unit().extend(0.0) * self.shift(corner) + aside.unwrap_or_default()
     }
 }

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use modeller_geometry::{Aabb, DVec2, DVec3, Mesh, Plane, Segment, Solid, dvec2, triangle_normal};
 use modeller_model::{Detail, Element};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use crate::detail;
+use crate::shape::mend::{is_sealed, sides, stops, unmatched};
 
 /// Metres. Corners this close to a face or an edge are on it.
 const ON: f64 = 1e-4;
@@ -35,7 +37,7 @@ fn solid(solid: &Solid, moves: &[DVec3]) -> Solid {
     let positions = old.positions.iter().zip(moves).map(|(point, by)| point + by).collect();
     let mut new = Mesh { positions, triangles: old.triangles.clone() };
     // A corner that lay along another triangle's edge has left it, and opened a crack.
-    let is_cracked = solid.is_closed() && (!new.is_closed() || has_loose_edges(old));
+    let is_cracked = solid.is_closed() && !is_sealed(old);
     let is_spoilt = |triangle: [u32; 3]| {
         let [a, b, c] = triangle.map(|point| moves[point as usize]);
         let facing = triangle_normal(new.corners(triangle)).dot(triangle_normal(old.corners(triangle)));
@@ -54,24 +56,6 @@ fn solid(solid: &Solid, moves: &[DVec3]) -> Solid {
     let kept = old.triangles.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept).map(|(triangle, _)| *triangle);
     new.triangles = kept.chain(redrawn).collect();
     Solid::from_mesh(new).moved(solid.offset())
-}
-
-fn sides([a, b, c]: [u32; 3]) -> [(u32, u32); 3] {
-    [(a, b), (b, c), (c, a)]
-}
-
-/// The edges that no other edge runs back along.
-fn unmatched(edges: impl IntoIterator<Item = (u32, u32)>) -> Vec<(u32, u32)> {
-    let mut balance: BTreeMap<(u32, u32), i32> = BTreeMap::new();
-    for (from, to) in edges {
-        *balance.entry((from.min(to), from.max(to))).or_default() += if from < to { 1 } else { -1 };
-    }
-    let left = balance.into_iter().filter(|&(_, count)| count != 0);
-    left.map(|((low, high), count)| if count > 0 { (low, high) } else { (high, low) }).collect()
-}
-
-fn has_loose_edges(mesh: &Mesh) -> bool {
-    !unmatched(mesh.triangles.iter().flat_map(|&triangle| sides(triangle))).is_empty()
 }
 
 /// The triangles that lie in one plane with `first` and face the same way.
@@ -96,21 +80,12 @@ fn face_of(mesh: &Mesh, first: usize, is_kept: &[bool]) -> Vec<usize> {
 /// The edges round a face, with none left along cracks inside it.
 fn rim(mesh: &Mesh, face: &[usize]) -> Vec<(u32, u32)> {
     let edges = unmatched(face.iter().flat_map(|&triangle| sides(mesh.triangles[triangle])));
-    let at = |point: u32| mesh.positions[point as usize];
-    let mut pieces = Vec::new();
-    for &(from, to) in &edges {
-        let (direction, length) = (at(to) - at(from)).normalize_and_length();
-        let on_edge = |&(point, _): &(u32, u32)| {
-            let along = (at(point) - at(from)).dot(direction);
-            let is_on = along > ON && along < length - ON && at(point).distance(at(from) + direction * along) < ON;
-            is_on.then_some((along, point))
-        };
-        let mut stops: Vec<(f64, u32)> = edges.iter().filter_map(on_edge).chain([(0.0, from), (length, to)]).collect();
-        stops.sort_by(|a, b| a.0.total_cmp(&b.0));
-        stops.dedup();
-        pieces.extend(stops.windows(2).map(|pair| (pair[0].1, pair[1].1)));
-    }
-    unmatched(pieces)
+    let stops = stops(&mesh.positions, &edges);
+    let pieces = |edge: &(u32, u32)| {
+        let between = stops.get(edge).into_iter().flatten().copied();
+        [edge.0].into_iter().chain(between).chain([edge.1]).tuple_windows()
+    };
+    unmatched(edges.iter().flat_map(pieces))
 }
 
 /// New triangles for a face, over its rim's moved corners. `None` if the rim now crosses itself.

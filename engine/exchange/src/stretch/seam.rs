@@ -21,9 +21,13 @@ const TOUCH: f64 = 0.003;
 /// Metres. Parting things that are further apart than this costs nothing.
 const CLOSE: f64 = 1.0;
 
+/// Metres. An overlap that is shorter than this along the axis would be deepened by stretching it.
+const LAP: f64 = 1.0;
+
 // What each outcome costs, dearest first.
 const PAST_THE_MARGIN: Cost = 1 << 32;
 const PARTING_OVERLAP: Cost = 2_000_000;
+const LENGTHENING_A_LAP: Cost = 1_000_000;
 const LEAVING_ITS_LINE: Cost = 300_000;
 const PARTING_CONTACT: Cost = 10_000;
 const OUTSIDE_THE_BAY: Cost = 3_000;
@@ -196,6 +200,10 @@ impl Bay<'_> {
             return (FORBIDDEN, FORBIDDEN);
         }
         let closeness = |gap: f64| {
+            let lap = self.items[a.item].element.bounds.intersection(self.items[b.item].element.bounds);
+            if a.item != b.item && gap > TOUCH && gap < LAP && self.is_lapping(a, b, lap) {
+                return LENGTHENING_A_LAP;
+            }
             let fading = |gap: f64| 0.02 / (gap.clamp(0.0, CLOSE) + 0.02);
             ((fading(gap) - fading(CLOSE)) * PARTING_CONTACT as f64) as Cost
         };
@@ -208,6 +216,16 @@ impl Bay<'_> {
             (false, false) if shared.min_element() > TOUCH || a.item == b.item => (PARTING_OVERLAP, PARTING_OVERLAP),
             (false, false) => (2 * PARTING_CONTACT, 2 * PARTING_CONTACT),
         }
+    }
+
+    /// Whether two blocks are the ends of items that run into each other, and so bound their overlap.
+    fn is_lapping(&self, a: &Block, b: &Block, lap: Aabb) -> bool {
+        let is_end = |block: &Block| !block.is_whole_item && lap.grown(TOUCH).meets(block.bounds);
+        let is_solid =
+            |block: &Block| !self.items[block.item].element.parts.is_empty() && self.items[block.item].host.is_none();
+        lap.size().min_element() > 0.02
+            && lap.size()[self.axis] < 2.0 * LAP
+            && [a, b].into_iter().all(|block| is_end(block) && is_solid(block))
     }
 
     fn slack(&self, pairs: &[(usize, usize)], moves: &[bool]) -> BTreeMap<usize, f64> {

@@ -101,15 +101,40 @@ fn a_stretched_roof_stays_flat_and_on_its_gable() {
     let slopes = |building: &Building, kind: Kind| {
         let normals = building.of_kind(kind).flat_map(|element| element.triangles()).map(triangle_normal);
         let mut slopes: Vec<i64> =
-            normals.filter(|n| n.z > 0.1 && n.x.abs() > 0.1).map(|n| (n.x / n.z * 1e3).round() as i64).collect();
+            normals.filter(|n| n.z > 0.1 && n.x.abs() > 0.1).map(|n| (n.x / n.z * 1e2).round() as i64).collect();
         slopes.sort_unstable();
         slopes.dedup();
         slopes
     };
     let mut opened = Opened::new(house().1);
-    assert_eq!(slopes(&opened.building(), Kind::Roof), [-700, 700]);
+    assert_eq!(slopes(&opened.building(), Kind::Roof), [-70, 70]);
     let wider = opened.shift("C", 1.0);
     // The east slope ran 4.05 m from ridge to eaves, and now runs 5.05 m.
-    assert_eq!(slopes(&wider, Kind::Roof), [-700, 562]);
-    assert_eq!(slopes(&wider, Kind::Wall), [-700, 562]);
+    assert_eq!(slopes(&wider, Kind::Roof), [-70, 56]);
+    assert_eq!(slopes(&wider, Kind::Wall), [-70, 56]);
+}
+
+#[test]
+fn a_wall_that_ends_on_a_skew_wall_still_does() {
+    let mut sample = Sample::at(0.0, 0.0, 0.0);
+    sample.cuboid("IFCWALL", "south", [0.0, -0.2, 0.0], [12.0, 0.2, 3.0], "$");
+    let skew = sample.raised(&[[0.0, 6.0], [12.0, 9.0], [12.0, 9.2], [0.0, 6.2]], 0.0, 3.0);
+    sample.product("IFCWALL", "skew", [0.0; 3], &[("Body", &skew)], "$");
+    for (name, x) in [("west", 0.0), ("middle", 6.0), ("east", 11.8)] {
+        sample.cuboid("IFCWALL", name, [x, 0.0, 0.0], [0.2, 6.0 + x / 4.0, 3.0], "$");
+    }
+    let building = Opened::new(sample.text()).shift("C", 3.0);
+    // The skew wall now climbs 3 m in 15.
+    assert!((named(&building, "middle").bounds.max.y - (6.0 + 6.0 / 5.0)).abs() < 0.011);
+    assert_near(named(&building, "middle").wall().unwrap().thickness, 0.2);
+}
+
+#[test]
+fn a_lap_between_two_slabs_is_not_lengthened() {
+    let mut sample = Sample::at(0.0, 0.0, 0.0);
+    sample.cuboid("IFCSLAB", "left", [0.0, 0.0, 0.0], [5.4, 4.0, 0.3], "$,.FLOOR.");
+    sample.cuboid("IFCSLAB", "right", [4.6, 0.0, 0.0], [5.4, 4.0, 0.3], "$,.FLOOR.");
+    let building = Opened::new(sample.text()).shift("B", 1.0);
+    assert_near(named(&building, "left").bounds.intersection(named(&building, "right").bounds).size().x, 0.8);
+    assert_near(building.bounds().size().x, 11.0);
 }

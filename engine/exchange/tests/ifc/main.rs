@@ -5,3 +5,4 @@ mod export;
 mod open;
 mod refuse;
 mod sample;
+mod shapes;

@@ -9,6 +9,7 @@ use modeller_language::Document;
 use modeller_model::{Building, Element};
 
 /// An IFC2x3 file in millimetres, with one storey (#20). Sizes are given in metres.
+#[derive(Clone)]
 pub struct Sample {
     data: String,
     next: u32,
@@ -49,21 +50,53 @@ impl Sample {
         self.add(&format!("{class}('{}',$,$,$,{rest})", guid(&format!("R{}", self.next))));
     }
 
-    /// A product whose body is a box. `rest` is its attributes after the shape.
-    pub fn cuboid(&mut self, class: &str, name: &str, min: [f64; 3], size: [f64; 3], rest: &str) -> String {
-        let ([x, y, z], [width, depth, height]) = (min.map(|m| m * 1e3), size.map(|m| m * 1e3));
-        let middle = self.add(&format!("IFCCARTESIANPOINT(({:.3},{:.3}))", width / 2.0, depth / 2.0));
+    pub fn point(&mut self, point: &[f64]) -> String {
+        let numbers: Vec<String> = point.iter().map(|metres| format!("{:.3}", metres * 1e3)).collect();
+        self.add(&format!("IFCCARTESIANPOINT(({}))", numbers.join(",")))
+    }
+
+    pub fn axes(&mut self, origin: [f64; 3]) -> String {
+        let origin = self.point(&origin);
+        self.add(&format!("IFCAXIS2PLACEMENT3D({origin},$,$)"))
+    }
+
+    /// A box, as an item.
+    pub fn block(&mut self, min: [f64; 3], size: [f64; 3]) -> String {
+        let [width, depth, height] = size.map(|m| m * 1e3);
+        let middle = self.point(&[size[0] / 2.0, size[1] / 2.0]);
         let axes = self.add(&format!("IFCAXIS2PLACEMENT2D({middle},$)"));
         let profile = self.add(&format!("IFCRECTANGLEPROFILEDEF(.AREA.,$,{axes},{width:.3},{depth:.3})"));
-        let solid = self.add(&format!("IFCEXTRUDEDAREASOLID({profile},#2,#3,{height:.3})"));
-        let body = self.add(&format!("IFCSHAPEREPRESENTATION(#4,'Body','SweptSolid',({solid}))"));
-        let shape = self.add(&format!("IFCPRODUCTDEFINITIONSHAPE($,$,({body}))"));
-        let corner = self.add(&format!("IFCCARTESIANPOINT(({x:.3},{y:.3},{z:.3}))"));
-        let axes = self.add(&format!("IFCAXIS2PLACEMENT3D({corner},$,$)"));
+        let position = self.axes(min);
+        self.add(&format!("IFCEXTRUDEDAREASOLID({profile},{position},#3,{height:.3})"))
+    }
+
+    /// A plan outline raised from `z`, as an item.
+    pub fn raised(&mut self, ring: &[[f64; 2]], z: f64, height: f64) -> String {
+        let points: Vec<String> = ring.iter().chain(&ring[..1]).map(|point| self.point(point)).collect();
+        let line = self.add(&format!("IFCPOLYLINE(({}))", points.join(",")));
+        let profile = self.add(&format!("IFCARBITRARYCLOSEDPROFILEDEF(.AREA.,$,{line})"));
+        let position = self.axes([0.0, 0.0, z]);
+        self.add(&format!("IFCEXTRUDEDAREASOLID({profile},{position},#3,{:.3})", height * 1e3))
+    }
+
+    /// A product with an item for each named representation. `rest` is its attributes after the shape.
+    pub fn product(&mut self, class: &str, name: &str, at: [f64; 3], items: &[(&str, &str)], rest: &str) -> String {
+        let shown =
+            |(purpose, item): &(&str, &str)| format!("IFCSHAPEREPRESENTATION(#4,'{purpose}','SweptSolid',({item}))");
+        let representations: Vec<String> = items.iter().map(|item| self.add(&shown(item))).collect();
+        let shape = self.add(&format!("IFCPRODUCTDEFINITIONSHAPE($,$,({}))", representations.join(",")));
+        let axes = self.axes(at);
         let placement = self.add(&format!("IFCLOCALPLACEMENT(#19,{axes})"));
-        let product = self.add(&format!("{class}('{}',$,'{name}',$,$,{placement},{shape},{rest})", guid(name)));
+        let id = guid(&name.replace(' ', "_"));
+        let product = self.add(&format!("{class}('{id}',$,'{name}',$,$,{placement},{shape},{rest})"));
         self.contained.extend((class != "IFCOPENINGELEMENT").then(|| product.clone()));
         product
+    }
+
+    /// A product whose body is a box.
+    pub fn cuboid(&mut self, class: &str, name: &str, min: [f64; 3], size: [f64; 3], rest: &str) -> String {
+        let block = self.block([0.0; 3], size);
+        self.product(class, name, min, &[("Body", &block)], rest)
     }
 
     /// A door or window, and its void in `host`.

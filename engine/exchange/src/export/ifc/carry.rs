@@ -29,6 +29,11 @@ pub fn element_class(class: &Class) -> Class {
     class.lineage().find(fits).unwrap_or_else(|| Class::named("IfcBuildingElementProxy"))
 }
 
+fn may_have_material(class: Class) -> bool {
+    ["IfcElement", "IfcElementType", "IfcDoorStyle", "IfcWindowStyle", "IfcProxy"].iter().any(|name| class.is_a(name))
+        && !["IfcFeatureElementSubtraction", "IfcVirtualElement", "IfcSpaceType"].iter().any(|name| class.is_a(name))
+}
+
 impl<'a> Export<'a> {
     /// A record and all that it refers to, once.
     pub(super) fn carry(&mut self, source: Source<'a>) -> Option<Ref> {
@@ -67,6 +72,11 @@ impl<'a> Export<'a> {
         repair(&record, &mut fields);
         let written = self.shapes.step.record(class, &fields);
         self.carried.insert(source.key(), Some(written));
+        // IFC4 requires a time series to say where it came from.
+        if record.class.is_a("IfcTimeSeries") {
+            let file = self.shapes.step.shared(format!("IFCDOCUMENTREFERENCE($,$,{},$,$)", text(&source.link.id)));
+            self.shapes.step.add(format_args!("IFCEXTERNALREFERENCERELATIONSHIP($,$,{file},({written}))"));
+        }
         Some(written)
     }
 
@@ -109,18 +119,22 @@ impl<'a> Export<'a> {
 
     /// An element's type, as the class that IFC4 requires for an element of `class`.
     pub(super) fn carry_type(&mut self, source: Source<'a>, class: &Class) -> Option<Ref> {
-        if let Some(&known) = self.carried.get(&source.key()) {
-            return known;
-        }
         let own = source.read()?.class;
         let instance = Class::named(own.name().trim_end_matches("Type").trim_end_matches("Style"));
-        let required = Class::named(&format!("{}Type", class.name()));
-        if own.is_in_ifc4() && own.name().ends_with("Type") && instance.is_a(class.name()) {
-            return self.carry_as(source, own.name(), Vec::new());
+        if let Some(&known) = self.carried.get(&source.key()) {
+            // A type that elements of two classes share can be of only one.
+            return known.filter(|known| self.typed_classes.get(known).is_none_or(|first| first == class));
         }
-        let mut fields = vec![("PredefinedType", ".NOTDEFINED.".into())];
-        fields.extend((!instance.is_a(class.name())).then(|| ("OperationType", ".NOTDEFINED.".into())));
-        self.carry_as(source, if required.is_in_ifc4() { required.name() } else { "IfcTypeProduct" }, fields)
+        let required = Class::named(&format!("{}Type", class.name()));
+        let written = if own.is_in_ifc4() && own.name().ends_with("Type") && instance.is_a(class.name()) {
+            self.carry_as(source, own.name(), Vec::new())?
+        } else {
+            let mut fields = vec![("PredefinedType", ".NOTDEFINED.".into())];
+            fields.extend((!instance.is_a(class.name())).then(|| ("OperationType", ".NOTDEFINED.".into())));
+            self.carry_as(source, if required.is_in_ifc4() { required.name() } else { "IfcTypeProduct" }, fields)?
+        };
+        self.typed_classes.insert(written, class.clone());
+        Some(written)
     }
 
     /// The materials, classifications, systems and zones of whatever has been carried from a link,
@@ -132,7 +146,8 @@ impl<'a> Export<'a> {
             let mut seen = FxHashSet::default();
             for (object, one) in pairs(step, relation.0, relation.2, relation.1) {
                 if let Some(&Some(written)) = self.carried.get(&source(object).key())
-                    && (relation != MADE_OF || seen.insert(object))
+                    && (relation != MADE_OF
+                        || step.class_of(object).is_some_and(may_have_material) && seen.insert(object))
                     && let Some(one) = self.carry(source(one))
                 {
                     self.relate(relation, one, written);

@@ -142,7 +142,9 @@ impl<'a> Export<'a> {
 
     /// The property sets of a linked element. If it has been stretched, its quantities are measured again.
     pub(super) fn describe_linked(&mut self, element: &Element, source: Source<'a>, written: Ref, is_stretched: bool) {
-        let is_quantities = |set: &Record<'_>| set.class.name() == "IfcElementQuantity";
+        let is_quantities = |set: &Record<'_>| {
+            set.class.name() == "IfcElementQuantity" || set.text("Name").is_some_and(|name| name.starts_with("Qto_"))
+        };
         self.carry_sets(source, written, &|set| !is_stretched || !is_quantities(set));
         let sets = source.link.model.sets_of(source.record).iter().filter_map(|&set| source.with(set).read());
         let names: Vec<String> =

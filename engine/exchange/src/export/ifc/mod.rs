@@ -65,7 +65,9 @@ struct Export<'a> {
     global_ids: FxHashSet<String>,
     /// What each linked record has become; `None` if IFC4 cannot hold it.
     carried: FxHashMap<(&'a Id, RecordId), Option<Ref>>,
-    relations: BTreeMap<(Relation, Ref), Vec<Ref>>,
+    /// The class of the elements that each carried type is for.
+    typed_classes: FxHashMap<Ref, lite::Class>,
+    relations: BTreeMap<(Ref, Relation), Vec<Ref>>,
 }
 
 impl Linker {
@@ -80,6 +82,7 @@ impl Linker {
             link_units: self.joined().map(|link| (&link.id, link.model.step.units())).collect(),
             global_ids: FxHashSet::default(),
             carried: FxHashMap::default(),
+            typed_classes: FxHashMap::default(),
             relations: BTreeMap::new(),
         };
         let site = export.site();
@@ -105,11 +108,11 @@ impl Export<'_> {
     }
 
     fn relate(&mut self, relation: Relation, one: Ref, object: Ref) {
-        self.relations.entry((relation, one)).or_default().push(object);
+        self.relations.entry((one, relation)).or_default().push(object);
     }
 
     fn write_relations(&mut self) {
-        for (((class, relating, related), one), mut objects) in std::mem::take(&mut self.relations) {
+        for ((one, (class, relating, related)), mut objects) in std::mem::take(&mut self.relations) {
             objects.sort_unstable();
             objects.dedup();
             self.rooted(class, &one.to_string(), vec![(relating, one.to_string()), (related, list(objects))]);

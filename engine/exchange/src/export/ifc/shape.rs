@@ -32,7 +32,7 @@ impl Body {
     }
 
     pub fn of_solids(mut solids: Vec<(&Solid, Option<Arc<Material>>)>) -> Self {
-        solids.retain(|(solid, _)| !solid.shape().mesh().triangles.is_empty());
+        solids.retain(|(solid, _)| !solid.is_empty());
         let swept: Option<Vec<Vec<Sweep>>> = solids.iter().map(|(solid, _)| sweeps(solid)).collect();
         let items = match swept {
             Some(swept) => (swept.into_iter().zip(solids))

@@ -36,8 +36,8 @@ pub struct StepWriter {
 impl StepWriter {
     /// `record` is what follows the `=`.
     pub fn add(&mut self, record: impl Display) -> Ref {
-        self.count += 1;
-        writeln!(self.data, "#{}={record};", self.count).expect("a string can be written to");
+        self.begin();
+        writeln!(self.data, "{record};").expect("a string can be written to");
         Ref(self.count)
     }
 
@@ -65,20 +65,38 @@ impl StepWriter {
             None if !slot.optional && slot.kind == SlotKind::Text => "''",
             None => "$",
         };
-        let values = self.slots(class).iter().map(value).join(",");
-        self.add(format_args!("{}({values})", class.to_ascii_uppercase()))
+        let slots = self.slots(class);
+        let start = self.begin();
+        self.data.push_str(class);
+        self.data[start..].make_ascii_uppercase();
+        for (slot, before) in slots.iter().zip(std::iter::once('(').chain(std::iter::repeat(','))) {
+            self.data.push(before);
+            self.data.push_str(value(slot));
+        }
+        self.data.push_str(");\n");
+        Ref(self.count)
+    }
+
+    /// Numbers the next record, and gives the place where its text starts.
+    fn begin(&mut self) -> usize {
+        self.count += 1;
+        write!(self.data, "#{}=", self.count).expect("a string can be written to");
+        self.data.len()
     }
 
     /// The whole file. Its date is fixed, so that equal buildings give equal bytes.
     pub fn finish(self, name: &str) -> Vec<u8> {
-        let data = format!("{DATA}{}ENDSEC;\nEND-ISO-10303-21;\n", self.data);
+        let mut data = self.data;
+        data.insert_str(0, DATA);
+        data.push_str("ENDSEC;\nEND-ISO-10303-21;\n");
         let (name, seal, program) =
             (text(name), checksum(data.as_bytes()), concat!("modeller ", env!("CARGO_PKG_VERSION")));
         let header = format!(
             "ISO-10303-21;\nHEADER;\nFILE_DESCRIPTION(('ViewDefinition [DesignTransferView]','{SEAL}{seal}'),'2;1');\n\
              FILE_NAME({name},'1970-01-01T00:00:00',(''),(''),'{program}','{program}','');\nFILE_SCHEMA(('IFC4'));\nENDSEC;"
         );
-        (header + &data).into_bytes()
+        data.insert_str(0, &header);
+        data.into_bytes()
     }
 }
 
@@ -98,7 +116,8 @@ pub fn is_own_export(ifc: &[u8]) -> bool {
 
 /// A quoted string, with everything but plain ASCII escaped.
 pub fn text(text: &str) -> String {
-    let mut quoted = String::from("'");
+    let mut quoted = String::with_capacity(text.len() + 2);
+    quoted.push('\'');
     for letter in text.chars() {
         match letter {
             '\'' | '\\' => quoted.extend([letter; 2]),
@@ -112,7 +131,15 @@ pub fn text(text: &str) -> String {
 
 /// A STEP real always has a decimal point.
 pub fn real(value: f64) -> String {
-    let written = (value + 0.0).to_string();
+    // Most are whole millionths, which are far quicker to write as integers.
+    let millionths = (value.abs() * 1e6).round();
+    if millionths < 1e15 && millionths / 1e6 == value.abs() {
+        let (sign, millionths) = (if value < 0.0 { "-" } else { "" }, millionths as u64);
+        let mut written = format!("{sign}{}.{:06}", millionths / 1_000_000, millionths % 1_000_000);
+        written.truncate(written.trim_end_matches('0').len());
+        return written;
+    }
+    let written = value.to_string();
     if written.contains('.') { written } else { written + "." }
 }
 

@@ -2,7 +2,8 @@
 
 use glam::{DAffine3, DMat3};
 use modeller_geometry::{
-    DVec2, DVec3, Plane, Polygon, Prism, Region, Slope, Solid, Triangle, clip_ring, dvec2, triangle_normal,
+    DVec2, DVec3, Plane, Polygon, Prism, Rect, Region, Slope, Solid, Triangle, clip_ring, convex_hull, dvec2,
+    triangle_normal,
 };
 use modeller_model::Element;
 
@@ -30,6 +31,12 @@ fn is_same_volume(a: f64, b: f64) -> bool {
 
 /// Sweeps that together are the solid, if there are any.
 pub fn sweeps(solid: &Solid) -> Option<Vec<Sweep>> {
+    if let [first, rest @ ..] = solid.shape().prisms()
+        && first.top.gradient == first.bottom.gradient
+        && rest.iter().all(|prism| prism.top == first.top && prism.bottom == first.bottom)
+    {
+        return layered(solid);
+    }
     let largest = |keep: &dyn Fn(DVec3) -> bool| {
         let faces = solid.triangles().map(area).filter(|&face| keep(face.normalize_or_zero()));
         faces.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?.try_normalize()
@@ -96,22 +103,39 @@ pub fn whole_wall(element: &Element, voids: &[&Solid]) -> Option<Sweep> {
     let (wall, [part]) = (element.wall()?, element.parts.as_slice()) else { return None };
     let (solid, bounds) = (&part.solid, element.bounds);
     let [profile] = <[Polygon; 1]>::try_from(solid.shadow().polygons).ok().filter(|_| solid.is_closed())?;
+    // Prisms are asked for their faces and corners, so that a declared wall need not be made into triangles.
+    let (faces, corners): (Vec<Triangle>, Vec<DVec3>) = match solid.is_mesh() {
+        true => (
+            solid.triangles().collect(),
+            solid.shape().mesh().positions.iter().map(|point| point + solid.offset()).collect(),
+        ),
+        false => {
+            let sloping = solid.prisms().filter(|prism| !prism.top.is_level());
+            let top = |prism: Prism| [DVec2::ZERO, DVec2::X, DVec2::Y].map(|step| prism.top.over(prism.ring[0] + step));
+            (sloping.map(top).collect(), solid.prisms().flat_map(|prism| prism.corners().collect::<Vec<_>>()).collect())
+        }
+    };
     let mut tops = vec![Plane::through(bounds.max, DVec3::Z)];
-    for corners in solid.triangles().filter(|&corners| area(corners).z > 1e-3) {
-        let plane = Plane::through(corners[0], triangle_normal(corners));
-        let is_known = tops.iter().any(|top| corners.iter().all(|&corner| top.height(corner).abs() < 2.0 * ON));
-        if !is_known
-            && plane.normal.z > 0.05
-            && solid.triangles().flatten().all(|corner| plane.height(corner) < 4.0 * ON)
-        {
+    for face in faces.into_iter().filter(|&face| area(face).z > 1e-3 && triangle_normal(face).z < 1.0 - 1e-12) {
+        let plane = Plane::through(face[0], triangle_normal(face));
+        let is_known = tops.iter().any(|top| face.iter().all(|&corner| top.height(corner).abs() < 2.0 * ON));
+        if !is_known && plane.normal.z > 0.05 && corners.iter().all(|&corner| plane.height(corner) < 4.0 * ON) {
             tops.push(plane);
         }
     }
     let along = wall.line.direction().extend(0.0);
-    let face_on = |corners: Triangle| Polygon::new(corners.map(|corner| dvec2(corner.dot(along), corner.z))).outer;
-    let face = modeller_geometry::Rect::of(solid.triangles().flat_map(face_on));
-    let holes =
-        Region::from_rings(voids.iter().flat_map(|void| void.triangles()).map(face_on)).intersection(&face.into());
+    let face_on = |corner: DVec3| dvec2(corner.dot(along), corner.z);
+    let outlines = |void: &&Solid| -> Vec<Vec<DVec2>> {
+        match void.is_mesh() {
+            true => void.triangles().map(|corners| Polygon::new(corners.map(face_on)).outer).collect(),
+            false => void.prisms().map(|prism| convex_hull(prism.corners().map(face_on))).collect(),
+        }
+    };
+    let face = Rect::of(corners.into_iter().map(face_on));
+    let holes = match voids {
+        [] => Region::default(),
+        _ => Region::from_rings(voids.iter().flat_map(outlines)).intersection(&face.into()),
+    };
     let whole = volume_under(&profile, bounds.min.z, &tops);
     is_same_volume(whole, solid.volume() + holes.area() * wall.thickness).then(|| Sweep {
         placement: DAffine3::from_translation(bounds.min),
