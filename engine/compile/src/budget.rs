@@ -1,7 +1,10 @@
 //! Refuses, before any is made, more elements than a machine can hold.
 
-use modeller_language::{Document, Entity, Entry};
+use std::mem::discriminant;
+
+use modeller_language::{Document, Entity, Point};
 use modeller_model::{Code, Finding, Id};
+use rustc_hash::FxHashMap;
 
 use crate::fault::Fault;
 use crate::structure::lines_in;
@@ -9,19 +12,67 @@ use crate::structure::lines_in;
 /// Elements in a building.
 const MOST_ELEMENTS: usize = 2_000_000;
 
-/// Every entry, or else none and a fault for the one that passes the limit.
-pub fn affordable(document: &Document) -> (Vec<&Entry>, Vec<Fault>) {
-    let (mut entries, mut spent) = (Vec::with_capacity(document.entries().len()), 0usize);
-    for entry in document.entries() {
+/// Things of one kind that start in one square metre of a storey. Each is trimmed against all the others.
+const MOST_IN_ONE_PLACE: usize = 500;
+
+/// A fault for the first entry that passes a limit.
+pub fn excess(document: &Document) -> Option<Fault> {
+    let (mut spent, mut heaps) = (0usize, FxHashMap::default());
+    document.entries().iter().find_map(|entry| {
+        let (kind, id) = (entry.entity.name(), &entry.id);
         spent = spent.saturating_add(cost(document, &entry.entity).saturating_mul(entry.storeys.len()));
         if spent > MOST_ELEMENTS {
-            let what = format!("{} `{}` brings the building to", entry.entity.name(), entry.id);
             let hint = "reduce its `count`, extent or storeys, or split the building between several files";
-            return (Vec::new(), vec![too_many(&entry.id, &what, (spent, "elements"), MOST_ELEMENTS, hint).into()]);
+            return Some(
+                too_many(
+                    id,
+                    &format!("{kind} `{id}` brings the building to"),
+                    (spent, "elements"),
+                    MOST_ELEMENTS,
+                    hint,
+                )
+                .into(),
+            );
         }
-        entries.push(entry);
-    }
-    (entries, Vec::new())
+        let heap = heaps
+            .entry((discriminant(&*entry.entity), *entry.storeys.first()?, place(document, &entry.entity)?))
+            .or_insert(0);
+        *heap += 1;
+        let hint = "remove the duplicates; a `copy` with a `count` needs an `offset`, or `from` and `to`";
+        (*heap > MOST_IN_ONE_PLACE).then(|| {
+            too_many(id, &format!("{kind} `{id}` makes"), (*heap, "in one place"), MOST_IN_ONE_PLACE, hint).into()
+        })
+    })
+}
+
+/// Roughly where an entity is, if it is trimmed against its like.
+#[derive(PartialEq, Eq, Hash)]
+enum Place<'a> {
+    Cell([i64; 2]),
+    Host(&'a Id),
+}
+
+fn place<'a>(document: &Document, entity: &'a Entity) -> Option<Place<'a>> {
+    let start = match entity {
+        Entity::Stair(stair) => return Some(Place::Host(&stair.room)),
+        Entity::Wall(wall) => &wall.from,
+        Entity::Curtain(curtain) => &curtain.from,
+        Entity::Beam(beam) => &beam.from,
+        Entity::Ramp(ramp) => &ramp.from,
+        Entity::Frame(frame) => &frame.rect[0],
+        Entity::Column(column) => &column.at,
+        Entity::Footprint(it) => first(&it.rect, &it.ring)?,
+        Entity::Room(it) => first(&it.rect, &it.ring)?,
+        Entity::Slab(it) => first(&it.rect, &it.ring)?,
+        Entity::Void(it) => first(&it.rect, &it.ring)?,
+        Entity::Paving(it) => first(&it.rect, &it.ring)?,
+        _ => return None,
+    };
+    Some(Place::Cell(start.on(document.lines()).as_i64vec2().to_array()))
+}
+
+fn first<'a>(rect: &'a Option<[Point; 2]>, ring: &'a Option<Vec<Point>>) -> Option<&'a Point> {
+    rect.as_ref().map(|corners| &corners[0]).or_else(|| ring.as_ref()?.first())
 }
 
 /// A finding that reads "`what` 12 risers, and the limit is 10".

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use modeller_language::{Document, Entity, Entry, Level, Lines};
+use modeller_language::{Document, Entity, Level, Lines};
 use modeller_model::{Building, Code, Element, Id, Project, Storey};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -59,11 +59,13 @@ struct Built {
 
 impl Compiler {
     pub fn compile(&mut self, document: &Document) -> Building {
-        let (entries, mut faults) = budget::affordable(document);
+        let (excess, items) = rayon::join(|| budget::excess(document), || Items::of(document, document.entries()));
+        let items = if excess.is_some() { Items::of(document, &[]) } else { items };
+        let mut faults = Vec::from_iter(excess);
         let mut left_out = document.left_out().to_vec();
         left_out.extend(faults.iter().map(|fault| fault.finding.entity.clone()));
         let last = self.last.take().unwrap_or_default();
-        let run = Run::new(document, &self.shapes, &entries, &last);
+        let run = Run::new(document, &self.shapes, items, &last);
         let is_new = |&(i, built): &(usize, &Built)| {
             last.built.get(i).is_none_or(|old| !Arc::ptr_eq(&old.elements, &built.elements))
         };
@@ -127,9 +129,8 @@ fn unbuilt(findings: &[modeller_model::Finding]) -> Option<String> {
 }
 
 impl Run {
-    fn new(document: &Document, shapes: &Shapes, entries: &[&Entry], last: &Self) -> Self {
-        let (context, items) = (Context::of(document), Items::of(document, entries));
-        let mut run = Self { context, items, ..Self::default() };
+    fn new(document: &Document, shapes: &Shapes, items: Items, last: &Self) -> Self {
+        let mut run = Self { context: Context::of(document), items, ..Self::default() };
         let like = Some(last).filter(|last| last.context == run.context);
         let maker = |storey: usize| Maker { document, shapes, level: &document.storeys()[storey] };
         run.plans = run.plans(maker, like, &last.plans);

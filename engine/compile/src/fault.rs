@@ -63,7 +63,7 @@ fn finding(document: &Document, repeats: &[(usize, &Fault)]) -> Finding {
     if storeys > 1 {
         finding.message += &format!(" (on {storeys} storeys)");
     }
-    finding.fix = fix(document, &finding.entity, &worst.repairs);
+    finding.fix = fix(document, &finding.entity, &worst.repairs).or(finding.fix);
     document.locate(&mut finding);
     finding
 }

@@ -17,7 +17,7 @@ pub struct Items {
 }
 
 impl Items {
-    pub fn of(document: &Document, entries: &[&Entry]) -> Self {
+    pub fn of(document: &Document, entries: &[Entry]) -> Self {
         use Entity::*;
         let count = document.storeys().len();
         let [mut plan, mut shell, mut rest] = [(); 3].map(|()| vec![Vec::new(); count]);

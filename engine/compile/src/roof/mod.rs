@@ -7,7 +7,7 @@ mod trim;
 
 use modeller_geometry::{Prism, Region, Slope, signed_area};
 use modeller_language::{Entity, RoofForm};
-use modeller_model::{Detail, Element, Id, Kind};
+use modeller_model::{Code, Detail, Element, Finding, Fix, Id, Kind};
 use rustc_hash::FxHashMap;
 
 use self::form::{Form, form};
@@ -57,15 +57,28 @@ pub fn roofs<'a>(
 ) -> Vec<Roof<'a>> {
     let slabs: Slabs<'_> =
         plates.iter().filter(|plate| plate.item.is_highest).map(|plate| (&plate.item.id, &plate.outline)).collect();
-    let mut roofs = Vec::new();
+    let (mut roofs, mut bases) = (Vec::new(), FxHashMap::default());
     for (storey, items) in storeys.items.iter().enumerate() {
         for (item, declared) in of_kind!(items, Roof).filter(|(item, _)| item.is_highest) {
+            let first = *bases.entry(&declared.on).or_insert(item);
+            if first.id != item.id {
+                faults[storey].push(second_roof(storeys.maker(storey), item, first, declared).into());
+                continue;
+            }
             roofs.extend(Roof::new(storeys, storey, (item, declared), &slabs, &mut faults[storey]));
         }
     }
     roofs.sort_by(|a, b| a.item.id.cmp(&b.item.id));
     trim::trim(storeys, &mut roofs, plates, holes);
     roofs
+}
+
+fn second_roof(maker: Maker<'_>, item: &Item, first: &Item, declared: &modeller_language::Roof) -> Finding {
+    let message = format!("roof `{}` is on `{}`, which has roof `{}` already", item.id, declared.on, first.id);
+    let hint = "remove one; for roofs of different forms, divide the outline into footprints";
+    let fix = maker.document.declared(&item.id).map(|_| Fix { put: Vec::new(), remove: vec![item.id.to_string()] });
+    let finding = Finding::new(Code::Clash, &item.id, message, hint).ids([item.id.clone(), first.id.clone()]);
+    finding.field("on").measured(declared.thickness, 0.0).fix(fix)
 }
 
 impl<'a> Roof<'a> {

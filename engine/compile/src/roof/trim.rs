@@ -48,9 +48,9 @@ pub fn trim(storeys: Storeys<'_>, roofs: &mut [Roof<'_>], plates: &[Plate<'_>], 
             blocks.near(plan).filter(|block| *block.footprint != roof.declared.on && block.heights[0] < reach.max.z);
         let mut cutters: Vec<Prism> = others.flat_map(|block| mass(block, roofs, roof, floor)).collect();
         cutters.extend(slabs.near(plan).map(|&slab| slab.clone()));
-        // A second roof on the same base is a mistake, which is left to show as a clash.
+
         let earlier = index.near(plan).into_iter().take_while(|&j| j < i).map(|j| &roofs[j]);
-        let earlier = earlier.filter(|earlier| earlier.declared.on != roof.declared.on);
+
         cutters.extend(earlier.flat_map(|earlier| earlier.body.iter().chain(&earlier.parapet)).cloned());
         let holes = holes.near(plan).filter(|hole| roof.is_flat() && hole.cuts(roof.wall_top));
         let holes: Vec<Prism> = holes.flat_map(|hole| shafts(&hole.region)).collect();

@@ -184,7 +184,9 @@ impl<'a> Placer<'a> {
             return Err(too_many(&self.item.id, &what, (risers, "risers"), MOST_RISERS, hint).field("risers").into());
         }
         let size = Dimensions { risers, riser: rise / risers as f64, going: stair.going, width: stair.width };
-        if size.riser < LOWEST_RISER {
+        if stair.risers == Some(1) {
+            return Err(self.misfit("risers", "has one riser, and so no tread".into(), "remove `risers`").into());
+        } else if size.riser < LOWEST_RISER {
             let message = format!("has {risers} risers of {} each", metres(size.riser));
             return Err(self.misfit("risers", message, "remove `risers`").measured(size.riser, LOWEST_RISER).into());
         }

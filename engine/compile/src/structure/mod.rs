@@ -5,7 +5,7 @@ mod frame;
 use std::sync::Arc;
 
 use modeller_geometry::tolerance::{LINEAR, PARALLEL};
-use modeller_geometry::{DVec2, DVec3, Prism, Rect, Segment};
+use modeller_geometry::{DVec2, DVec3, Polygon, Prism, Rect, Segment};
 use modeller_language::{Beam, Entity};
 use modeller_model::{Detail, Element, Id, Kind, Member, Structural};
 use rayon::prelude::*;
@@ -20,6 +20,9 @@ use crate::outline::MEET;
 use crate::plan::line_of;
 use crate::profile::Section;
 use crate::storey::{BATCH, Context};
+
+/// Metres below the floor that a column goes to find a slab.
+const DEEPEST_STEP: f64 = 1.2;
 
 /// A column or a beam.
 pub struct Stick<'a> {
@@ -56,13 +59,25 @@ impl<'a> Kit<'a> {
 
     fn column(self, id: Id, [at, across]: [DVec2; 2], top: Top) -> Stick<'a> {
         let (maker, covers) = (self.context.maker, &self.context.setting.covers);
+        // It stands on a sunken slab, if that is what is under it.
+        let holds = |plate: &&Prism| {
+            plate.top.z > maker.floor() - DEEPEST_STEP && Polygon::new(plate.ring.to_vec()).depth(at) > -MEET
+        };
+        let plates = self.context.setting.plates.near(Rect::of([at]).grown(MEET));
+        let is_sunken = plates.clone().any(|plate| plate.top.z < maker.floor());
+        let base = plates
+            .filter(|_| is_sunken)
+            .filter(holds)
+            .map(|plate| plate.top.z)
+            .reduce(f64::max)
+            .map_or(maker.floor(), |top| top.min(maker.floor()));
         let rise = |ring: &Vec<DVec2>| match top {
-            Top::At(top) => Vec::from_iter(Prism::upright(ring, maker.floor(), top)),
-            Top::Deck(top) => covers.rise(ring, [maker.floor(), top], |_| Hold::Stops),
-            Top::Cover => covers.rise(ring, [maker.floor(), maker.top()], |cover| cover.holds_column()),
+            Top::At(top) => Vec::from_iter(Prism::upright(ring, base, top)),
+            Top::Deck(top) => covers.rise(ring, [base, top], |_| Hold::Stops),
+            Top::Cover => covers.rise(ring, [base, maker.top()], |cover| cover.holds_column()),
         };
         let body: Vec<Prism> = self.section.rings(at, across).iter().flat_map(rise).collect();
-        let axis = [at.extend(maker.floor()), at.extend(body_bounds(&body).max.z.max(maker.floor()))];
+        let axis = [at.extend(base), at.extend(body_bounds(&body).max.z.max(maker.floor()))];
         Stick { across, ..self.stick(id, Kind::Column, axis, body) }
     }
 

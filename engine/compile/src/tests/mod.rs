@@ -102,6 +102,14 @@ fn every_example_is_sound() {
 
 #[test]
 fn absurd_sizes_are_refused() {
+    assert_eq!(
+        codes(&[
+            GROUND,
+            r#"{"t":"wall","id":"w","from":[0,0],"to":[4,0]}"#,
+            r#"{"t":"copy","id":"c","of":"w","count":9000}"#
+        ]),
+        [Code::TooLarge]
+    );
     let names = |axis: &str| Vec::from_iter((0..2000).map(|i| format!("{axis}{i}")));
     let grid =
         |axis: &str| format!(r#"{{"t":"grid","axis":"{axis}","lines":{:?},"bays":{:?}}}"#, names(axis), [5; 1999]);

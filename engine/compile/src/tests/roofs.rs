@@ -58,6 +58,24 @@ fn a_set_back_stands_on_a_terrace_with_a_parapet() {
 }
 
 #[test]
+fn a_second_roof_on_one_footprint_is_a_clash() {
+    assert_eq!(
+        codes(&[COTTAGE, r#"{"t":"roof","on":"house"}"#, r#"{"t":"roof","id":"b","on":"house","form":"hip"}"#]),
+        [Code::Clash]
+    );
+}
+
+#[test]
+fn a_porch_post_runs_from_its_slab_to_its_roof() {
+    let porch = [
+        r#"{"t":"slab","id":"porch","rect":["A/1-2","B/1"],"z":-0.15}"#,
+        r#"{"t":"roof","on":"porch","form":"flat"}"#,
+        r#"{"t":"column","id":"post","at":"A+0.2/1-1.8"}"#,
+    ];
+    near(one(&sound(&[COTTAGE, &porch.join("\n")]), "post").volume(), 0.09 * (0.15 + 2.8));
+}
+
+#[test]
 fn skylights_and_dormers_pierce_the_roof() {
     let lit = roofed(OBLONG, r#""pitch":45,"overhang":0"#, &[r#"{"t":"skylight","on":"top","at":[2,1.5]}"#]);
     near(one(&lit, "top").roof().unwrap().area, 59.0 * 2f64.sqrt());

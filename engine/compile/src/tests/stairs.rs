@@ -29,25 +29,20 @@ fn every_form_fits_every_way_and_arrives() {
 }
 
 #[test]
-fn a_repeated_stair_skips_the_last_storey() {
-    let block = sound(&[
-        r#"{"t":"storey","id":"l","height":3,"count":4}"#,
-        r#"{"t":"footprint","rect":[[0,0],[3,6]]}"#,
-        r#"{"t":"room","id":"core","storey":"l","at":[1,1]}"#,
-        r#"{"t":"stair","id":"it","room":"core","side":"west","form":"u"}"#,
-    ]);
-    assert_eq!(Vec::from_iter(block.of_kind(Kind::Stair).map(|stair| stair.id.as_str())), ["it@l1", "it@l2", "it@l3"]);
-}
-
-#[test]
-fn a_stacked_spiral_keeps_its_going() {
-    let tower = sound(&[
-        r#"{"t":"storey","id":"l","height":3,"count":3}"#,
-        r#"{"t":"footprint","rect":[[0,0],[5,5]]}"#,
-        r#"{"t":"room","id":"core","storey":"l","at":[1,1]}"#,
-        r#"{"t":"stair","id":"it","room":"core","side":"west","form":"spiral"}"#,
-    ]);
-    near(one(&tower, "it@l1").stair().unwrap().going, 0.26);
+fn a_repeated_stair_skips_the_last_storey_and_keeps_its_going() {
+    for form in ["u", "spiral"] {
+        let block = sound(&[
+            r#"{"t":"storey","id":"l","height":3,"count":4}"#,
+            r#"{"t":"footprint","rect":[[0,0],[5,6]]}"#,
+            r#"{"t":"room","id":"core","storey":"l","at":[1,1]}"#,
+            &format!(r#"{{"t":"stair","id":"it","room":"core","side":"west","form":"{form}"}}"#),
+        ]);
+        assert_eq!(
+            Vec::from_iter(block.of_kind(Kind::Stair).map(|stair| stair.id.as_str())),
+            ["it@l1", "it@l2", "it@l3"]
+        );
+        near(one(&block, "it@l2").stair().unwrap().going, 0.26);
+    }
 }
 
 #[test]
