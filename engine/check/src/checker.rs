@@ -95,6 +95,7 @@ fn gather(building: &Building, storeys: &[Arc<Judged>], travel: &Travel) -> Repo
 
     let suites = storeys.iter().flat_map(|storey| &storey.suites);
     let mut advisories: Vec<Finding> = found().flat_map(|found| &found.advisories).cloned().collect();
+    advisories.extend(storeys.iter().flat_map(|storey| &storey.unlit).cloned());
     advisories.extend(unreachable::findings(suites.clone(), travel));
     advisories.extend(suites.filter_map(|suite| travel::finding(suite, travel)));
     advisories.extend(outside_site::finding(&Vec::from_iter(found().flat_map(|found| &found.trespasses))));

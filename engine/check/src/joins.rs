@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
+/// Metres. A linked slab that is thinner is a screed or a finish.
+const THINNEST_FLOOR: f64 = 0.095;
+
 pub static JOINS: LazyLock<Joins> = LazyLock::new(|| {
     Joins::new(
         &ron::from_str(include_str!("../../../assets/rules/joins.ron")).expect("assets/rules/joins.ron is valid"),
@@ -29,6 +32,8 @@ pub enum Join {
     BuiltIn,
     /// If they carry the same system, and do not run side by side.
     OneSystem,
+    /// If one is a duct or pipe that ends at the other.
+    Connected,
     /// If neither is linked. Otherwise the later rows decide.
     Declared,
 }
@@ -97,7 +102,9 @@ impl Joins {
     }
 
     pub fn class_of(&self, element: &Element) -> Class {
-        let by_ifc_class = element.linked.as_ref().and_then(|linked| self.by_ifc_class.get(&linked.class));
+        let is_finish = element.kind == Kind::Slab && element.bounds.size().z < THINNEST_FLOOR;
+        let class = element.linked.as_ref().map(|linked| if is_finish { "IfcCovering" } else { &linked.class });
+        let by_ifc_class = class.and_then(|class| self.by_ifc_class.get(class));
         by_ifc_class.or_else(|| self.by_kind.get(&element.kind)).copied().unwrap_or_default()
     }
 

@@ -6,13 +6,13 @@
 use std::sync::Arc;
 
 use modeller_geometry::Aabb;
-use modeller_model::Element;
+use modeller_model::{Element, Finding};
 use modeller_walk::Index;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::rules::Findings;
 use crate::rules::unreachable::{Suite, suites};
+use crate::rules::{Findings, daylight};
 use crate::scene::{Level, Scene, World};
 
 /// Elements that one thread judges at a time, at the least.
@@ -39,6 +39,7 @@ pub struct Judged {
     /// In the order of the elements that gave any.
     pub found: Vec<Arc<Findings>>,
     pub suites: Vec<Suite>,
+    pub unlit: Vec<Finding>,
     verdicts: Vec<Verdict>,
     seen: Aabb,
 }
@@ -105,7 +106,8 @@ impl Judged {
         let found: Vec<Arc<Findings>> = verdicts.iter().filter_map(|verdict| verdict.found.clone()).collect();
         Arc::new(Self {
             level: level.clone(),
-            suites: suites(&level.elements, found.iter().flat_map(|found| &found.open_edges)),
+            suites: suites(&level.elements, &found),
+            unlit: daylight::findings(&found),
             found,
             seen: Aabb::around(verdicts.iter().map(|verdict| verdict.seen)),
             verdicts,

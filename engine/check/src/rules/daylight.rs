@@ -1,10 +1,12 @@
 //! `no-daylight`: a room that people stay in has no window to the outside.
 
-use modeller_geometry::{Aabb, DVec3};
-use modeller_model::{Code, Element, Finding, Kind, Style};
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
-use super::about;
+use modeller_geometry::{Aabb, DVec3};
+use modeller_model::{Code, Element, Finding, Id, Kind, Style};
+use rustc_hash::FxHashMap;
+
+use super::{Findings, RoomNote, about};
 use crate::scene::{Kinds, Scene};
 use crate::tables::Use;
 use crate::words::named;
@@ -13,24 +15,28 @@ use crate::words::named;
 const REVEAL: f64 = 0.8;
 const SHAFT: f64 = 1.5;
 
-/// Rooms that are open to each other share their light.
-pub fn check(scene: &Scene, element: &Element) -> Option<Finding> {
-    if Use::of(element) != Use::Habitable {
-        return None;
+/// Whether the room has no glass of its own.
+pub fn is_dark(scene: &Scene, room: &Element) -> bool {
+    let around = Aabb { min: room.bounds.min - REVEAL, max: room.bounds.max + DVec3::new(REVEAL, REVEAL, SHAFT) };
+    !scene.near(around, Kinds::of(&[Kind::Window, Kind::Door, Kind::CurtainWall])).any(|glass| lights(glass, room))
+}
+
+/// Of one storey. Rooms that are open to each other share their light.
+pub fn findings(found: &[Arc<Findings>]) -> Vec<Finding> {
+    let rooms = || found.iter().filter_map(|found| found.room.as_ref());
+    let mut dark: FxHashMap<&Id, &RoomNote> =
+        rooms().filter(|room| room.is_dark).map(|room| (&room.element.id, room)).collect();
+    let mut lit: Vec<&RoomNote> = rooms().filter(|room| !room.is_dark).collect();
+    while let Some(room) = lit.pop() {
+        lit.extend(room.open_to.iter().filter_map(|other| dark.remove(other)));
     }
-    let (mut seen, mut pending) = (FxHashSet::from_iter([&element.id]), vec![element]);
-    while let Some(room) = pending.pop() {
-        let around = Aabb { min: room.bounds.min - REVEAL, max: room.bounds.max + DVec3::new(REVEAL, REVEAL, SHAFT) };
-        if scene
-            .near(around, Kinds::of(&[Kind::Window, Kind::Door, Kind::CurtainWall]))
-            .any(|glass| lights(glass, room))
-        {
-            return None;
-        }
-        pending.extend(scene.open_to(room).filter(|other| seen.insert(&other.id)).map(|other| &**other));
-    }
-    let message = format!("{} has no window to the outside", named(element));
-    Some(about(element, Code::NoDaylight, message, "add a window in an outer wall, or a skylight"))
+    let unlit =
+        rooms().map(|room| &room.element).filter(|room| dark.contains_key(&room.id) && Use::of(room) == Use::Habitable);
+    let finding = |room: &Arc<Element>| {
+        let message = format!("{} has no window to the outside", named(room));
+        about(room, Code::NoDaylight, message, "add a window in an outer wall, or a skylight")
+    };
+    unlit.map(finding).collect()
 }
 
 fn lights(glass: &Element, room: &Element) -> bool {

@@ -3,11 +3,12 @@
 
 pub mod clash;
 mod corridor_width;
-mod daylight;
+pub mod daylight;
 mod door_blocked;
 mod door_width;
 mod floating;
 mod headroom;
+mod joint;
 pub mod outside_site;
 pub mod span;
 mod stair_proportion;
@@ -16,11 +17,13 @@ pub mod unreachable;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use modeller_model::{Code, Element, Finding, Id, Kind};
 
 use crate::not_checked::Skip;
 use crate::repair::Repair;
 use crate::scene::Scene;
+use crate::tables::Use;
 
 /// What the rules made of one element.
 #[derive(Default)]
@@ -32,8 +35,23 @@ pub struct Findings {
     /// Those that columns and walls alone do not settle.
     pub beams: Vec<span::Beam>,
     pub trespasses: Vec<outside_site::Trespass>,
-    /// A room, and one that it is open to.
-    pub open_edges: Vec<[Id; 2]>,
+    pub room: Option<RoomNote>,
+}
+
+/// What the rules that go from room to room need to know. A closed room that needs no light has none.
+pub struct RoomNote {
+    pub element: Arc<Element>,
+    /// The rooms that it shares an edge with, with no wall on it.
+    pub open_to: Vec<Id>,
+    pub is_dark: bool,
+}
+
+impl RoomNote {
+    fn of(scene: &Scene, room: &Arc<Element>) -> Option<Self> {
+        let open_to: Vec<Id> = scene.open_to(room).map(|other| other.id.clone()).sorted_unstable().collect();
+        let matters = !open_to.is_empty() || Use::of(room) == Use::Habitable;
+        matters.then(|| Self { element: room.clone(), open_to, is_dark: daylight::is_dark(scene, room) })
+    }
 }
 
 impl Findings {
@@ -45,8 +63,8 @@ impl Findings {
 
     pub fn is_empty(&self) -> bool {
         // A repair comes only with a finding.
-        let Self { clashes, advisories, repairs: _, skipped, beams, trespasses, open_edges } = self;
-        clashes.len() + advisories.len() + skipped.len() + beams.len() + trespasses.len() + open_edges.len() == 0
+        let Self { clashes, advisories, repairs: _, skipped, beams, trespasses, room } = self;
+        clashes.len() + advisories.len() + skipped.len() + beams.len() + trespasses.len() == 0 && room.is_none()
     }
 
     fn judge(&mut self, scene: &Scene, element: &Arc<Element>) {
@@ -57,10 +75,8 @@ impl Findings {
         match element.kind {
             Kind::Beam => span::check(scene, element, self),
             Kind::Room => {
-                self.advisories
-                    .extend([daylight::check(scene, element), corridor_width::check(element)].into_iter().flatten());
-                self.open_edges.extend(scene.open_to(element).map(|other| [element.id.clone(), other.id.clone()]));
-                self.open_edges.sort_unstable();
+                self.advisories.extend(corridor_width::check(element));
+                self.room = RoomNote::of(scene, element);
             }
             Kind::Door => {
                 door_blocked::check(scene, element, self);

@@ -6,7 +6,7 @@ use modeller_model::{Code, Element, Finding, Id};
 use modeller_walk::Travel;
 use rustc_hash::FxHashMap;
 
-use super::about;
+use super::{Findings, about};
 use crate::tables::Use;
 use crate::words::{counted, listed, named};
 
@@ -14,7 +14,7 @@ use crate::words::{counted, listed, named};
 pub struct Suite(pub Vec<Arc<Element>>);
 
 /// Of one storey, leaving out rooms that nobody enters.
-pub fn suites<'a>(elements: &'a [Arc<Element>], open_edges: impl Iterator<Item = &'a [Id; 2]>) -> Vec<Suite> {
+pub fn suites<'a>(elements: &'a [Arc<Element>], found: &'a [Arc<Findings>]) -> Vec<Suite> {
     let rooms = elements.iter().filter(|element| Use::of(element) != Use::Unoccupied);
     let mut unvisited: FxHashMap<&Id, &Arc<Element>> = rooms.clone().map(|room| (&room.id, room)).collect();
     let mut doors: FxHashMap<&Id, Vec<&Id>> = FxHashMap::default();
@@ -24,7 +24,9 @@ pub fn suites<'a>(elements: &'a [Arc<Element>], open_edges: impl Iterator<Item =
             doors.entry(b).or_default().push(a);
         }
     }
-    open_edges.for_each(|[room, other]| doors.entry(room).or_default().push(other));
+    for room in found.iter().filter_map(|found| found.room.as_ref()) {
+        doors.entry(&room.element.id).or_default().extend(&room.open_to);
+    }
     let mut suites = Vec::new();
     for first in rooms {
         let (mut suite, mut next) = (Vec::from_iter(unvisited.remove(&first.id)), 0);

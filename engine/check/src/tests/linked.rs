@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use modeller_geometry::{Aabb, DVec3, Mesh, Prism, Segment, Solid, dvec2};
-use modeller_model::{Building, Code, Detail, Element, Kind, Linked, Material, Member, Part, Storey, Structural, Wall};
+use modeller_model::{
+    Building, Code, Detail, Element, Kind, Linked, Material, Member, Part, Run, Storey, Structural, Wall,
+};
 
 use crate::{Checker, Discipline, Report};
 
@@ -158,4 +160,34 @@ fn thin_sections_may_lap_but_not_lie_in_each_other() {
     };
     assert!(depths([sheet("a", 0.0), sheet("b", 0.9)]).is_empty());
     assert_eq!(depths([sheet("a", 0.0), sheet("b", 0.3)]), [0.01]);
+}
+
+#[test]
+fn walls_may_lap_at_the_floor_between_them() {
+    let above = |by: f64| depths([wall("a", 0.0, 4.0), wall("b", 0.0, 4.0).moved(DVec3::Z * by)]);
+    assert_eq!((above(2.7), above(1.0)), (vec![], vec![0.2]));
+}
+
+#[test]
+fn furniture_may_stand_in_a_finish_but_not_in_a_floor() {
+    let chest = element("chest", Kind::Furniture, "IfcFurniture", [1.0, 1.0, 0.0], [2.0, 2.0, 1.0]);
+    let with = |bottom: f64| {
+        depths([chest.clone(), element("slab", Kind::Slab, "IfcSlab", [0.0, 0.0, bottom], [5.0, 5.0, 0.05])])
+    };
+    assert_eq!((with(0.0), with(-0.2)), (vec![], vec![0.05]));
+}
+
+#[test]
+fn runs_of_no_system_may_meet_at_an_end_but_not_cross() {
+    let run = |id: &str, kind: Kind, from: [f64; 2], to: [f64; 2]| {
+        let path = [from, to].map(|[x, y]| DVec3::new(x, y, 2.0));
+        let bounds = Aabb::of(path).grown(0.1);
+        let detail = Detail::Run(Box::new(Run { path: path.into(), size: dvec2(0.2, 0.2), system: String::new() }));
+        Element { detail, ..element(id, kind, "IfcFlowSegment", bounds.min.into(), bounds.max.into()) }
+    };
+    let with = |kind: Kind, from: f64| {
+        depths([run("a", Kind::Duct, [0.0, 0.0], [4.0, 0.0]), run("b", kind, [2.0, from], [2.0, 3.0])])
+    };
+    assert!(with(Kind::Duct, 0.0).is_empty());
+    assert_eq!([with(Kind::Duct, -3.0), with(Kind::Pipe, 0.0)], [[0.2]; 2]);
 }
