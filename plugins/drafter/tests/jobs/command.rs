@@ -11,6 +11,7 @@ use crate::rig::*;
 /// Every job here is aimed at the endpoint, whether or not it should get that far.
 fn draft(endpoint: &Endpoint, mut arguments: Value) -> Outcome {
     arguments["base_url"] = endpoint.url.as_str().into();
+    arguments["model"] = "script".into();
     perform(&mut app(), Request::new("draft", arguments, Origin::CommandLine))
 }
 

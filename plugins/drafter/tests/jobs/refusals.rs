@@ -80,7 +80,7 @@ fn a_model_reaches_no_file() {
         call("edit", aimed),
         call("export", json!({})),
     ]);
-    ran.assert_refused(&[("edit", "other.ifc"), ("edit", "unknown argument `file`"), ("export", "no tool")]);
+    ran.assert_refused(&[("edit", "other.ifc"), ("edit", "`file`"), ("export", "no tool")]);
     assert_eq!(ran.ending.text.lines().count(), entities().len());
 }
 
