@@ -1,12 +1,15 @@
 //! Keeping a reply small enough for a client to carry.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use modeller_editor::Picture;
 use rmcp::model::ContentBlock;
-use serde_json::{Map, Value};
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 const MOST_TEXT: usize = 400_000;
 const MOST_PICTURES: usize = 16 << 20;
@@ -16,26 +19,33 @@ pub(crate) fn text(json: &str) -> Cow<'_, str> {
     if json.len() <= MOST_TEXT {
         return json.into();
     }
-    let mut reply: Map<String, Value> = serde_json::from_str(json).unwrap_or_default();
+    let mut reply: BTreeMap<&str, Cow<RawValue>> = BTreeMap::new();
+    let fields: BTreeMap<&str, &RawValue> = serde_json::from_str(json).unwrap_or_default();
+    let mut longest_first: Vec<_> = fields.into_iter().collect();
+    longest_first.sort_by_key(|(_, value)| Reverse(value.get().len()));
     let (mut size, mut notes) = (json.len(), Vec::new());
-    while size > MOST_TEXT {
-        let lists =
-            reply.iter_mut().filter_map(|(name, value)| Some((value.to_string().len(), name, value.as_array_mut()?)));
-        let Some((_, name, list)) = lists.filter(|(.., list)| !list.is_empty()).max_by_key(|(size, ..)| *size) else {
-            break;
-        };
-        let whole = list.len();
-        while size > MOST_TEXT
-            && let Some(last) = list.pop()
+    for (name, value) in longest_first {
+        reply.insert(name, Cow::Borrowed(value));
+        if size > MOST_TEXT
+            && let Ok(mut list) = serde_json::from_str::<Vec<&RawValue>>(value.get())
         {
-            size -= last.to_string().len() + 1;
+            let whole = list.len();
+            while size > MOST_TEXT
+                && let Some(last) = list.pop()
+            {
+                size -= last.get().len() + 1;
+            }
+            notes.push(format!("`{name}` holds the first {} of {whole}", list.len()));
+            reply.insert(name, raw(&list));
         }
-        notes.push(format!("`{name}` holds the first {} of {whole}", list.len()));
     }
-    let note =
-        format!("{}, to keep within {} kB; ask for less, or add to `offset`", notes.join(" and "), MOST_TEXT / 1000);
-    reply.insert("cut".into(), note.into());
-    Value::Object(reply).to_string().into()
+    let (notes, most) = (notes.join(" and "), MOST_TEXT / 1000);
+    reply.insert("cut", raw(&format!("{notes}, to keep within {most} kB; ask for less, or add to `offset`")));
+    raw(&reply).get().to_owned().into()
+}
+
+fn raw(value: &impl Serialize) -> Cow<'static, RawValue> {
+    Cow::Owned(to_raw_value(value).expect("a reply has only string keys"))
 }
 
 /// As many as fit, and a note of the rest.
@@ -53,7 +63,7 @@ pub(crate) fn pictures(pictures: &[Picture]) -> Vec<ContentBlock> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
 
