@@ -5,6 +5,7 @@ mod grid;
 mod points;
 mod references;
 mod repair;
+mod resettle;
 mod resolve;
 mod rows;
 mod storeys;
@@ -53,7 +54,7 @@ pub struct Document {
     text: Arc<str>,
     pub(crate) rows: Vec<Row>,
     /// The row that declares each id.
-    pub(crate) declared: FxHashMap<Id, usize>,
+    pub(crate) declared: Arc<FxHashMap<Id, usize>>,
     settled: resolve::Settled,
 }
 
@@ -77,7 +78,10 @@ impl Document {
 
     fn read(text: Arc<str>, before: Option<&Self>) -> Self {
         let mut rows = rows::read(&text, before);
-        let declared = rows::name(&mut rows);
+        if let Some((before, settled)) = before.and_then(|before| Some((before, before.resettle(&mut rows)?))) {
+            return Self { text, rows, declared: before.declared.clone(), settled };
+        }
+        let declared = Arc::new(rows::name(&mut rows));
         let settled = resolve::resolve(&text, &rows, &declared);
         Self { text, rows, declared, settled }
     }

@@ -82,3 +82,15 @@ fn a_second_storey_leaves_the_rooms_on_the_first() {
     assert!(line(&house, "bed").starts_with(r#"{"t":"room","id":"bed","storey":"ground","#));
     assert_eq!(*house.entry("house").unwrap().storeys, [0, 1]);
 }
+
+#[test]
+fn reading_again_after_a_new_width_equals_reading_afresh() {
+    let text = format!("{STARTER}{{\"t\":\"door\",\"between\":[\"living\",\"bed\"],\"sill\":0}}\n{{\"t\":\"dor\"}}");
+    for changed in [text.replace("1.8", "2.1"), text.replace("\"sill\":0", "\"sill\":0.1")] {
+        let (again, fresh) = (Document::parse(text.as_str()).reparse(changed.as_str()), Document::parse(changed));
+        assert_eq!(
+            (again.entries(), again.findings(), again.id_on(13)),
+            (fresh.entries(), fresh.findings(), fresh.id_on(13))
+        );
+    }
+}
