@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use crate::carve::{FAR, Ring, between, body_bounds, bounds_of, carve, common, extent, middle_of, remainder};
 use crate::index::Indexed;
 use crate::outline::MEET;
+use crate::rising::Rising;
 
 /// A convex piece of a floor, slab or roof.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +24,8 @@ pub enum Overhead {
     Floor,
     /// A `slab` that is the floor above.
     Slab,
+    /// The floor of a split level, part of the way up this storey. That level's wall stands on it.
+    Split(Rising),
     /// A floor further up, which only a tall footprint's walls reach.
     HighFloor,
     /// A roof, over its own walls.
@@ -52,6 +55,14 @@ pub struct Covers(Indexed<Cover>);
 impl Covers {
     pub fn new(all: Vec<Cover>) -> Self {
         Self(Indexed::new(all, |cover| bounds_of(&cover.prism.ring)))
+    }
+
+    /// The split levels whose floors are over a ring.
+    pub fn splits_over<'a>(&'a self, ring: &'a [DVec2]) -> impl Iterator<Item = &'a Rising> {
+        self.0.near(bounds_of(ring)).filter_map(|cover| match &cover.kind {
+            Overhead::Split(level) => common(ring, &cover.prism.ring).map(|_| level),
+            _ => None,
+        })
     }
 
     /// The top of the lowest mezzanine above `base` that is over all of some points.
@@ -127,7 +138,7 @@ impl Cover {
     /// For a wall, or the air in a room.
     pub fn holds_wall(&self) -> Hold {
         match self.kind {
-            Overhead::Floor | Overhead::Slab | Overhead::Roof => Hold::Reaches,
+            Overhead::Floor | Overhead::Split(_) | Overhead::Slab | Overhead::Roof => Hold::Reaches,
             Overhead::HighFloor | Overhead::Eaves => Hold::Stops,
             Overhead::Deck(_) | Overhead::Other => Hold::Passes,
         }

@@ -17,14 +17,14 @@ use crate::outline::{MEET, beside, polygon, stretch, tidy};
 /// Metres above a floor that walls must reach to bound its rooms. Gables count as twice this.
 const PARAPET: f64 = 1.0;
 
-/// A footprint, on its own highest storey.
+/// A footprint on another storey, whose walls are at this one's height.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rising {
     pub item: Item,
     pub storey: usize,
 }
 
-/// A void that an upper storey cuts in a rising footprint's walls.
+/// A void that one storey cuts in the walls and floor of a footprint on another.
 #[derive(Clone, Debug)]
 pub struct Piercing {
     pub through: Rising,
@@ -79,13 +79,13 @@ pub fn sketch(maker: Maker<'_>, rising: &[Rising], sketch: &mut Sketch) {
     }
 }
 
-/// A storey's elements, with those of its walls cut that the piercings are for.
+/// A storey's elements, with those of its walls and floors cut that the piercings are for.
 pub fn pierced(maker: Maker<'_>, elements: &[Arc<Element>], piercings: &[&Piercing]) -> Vec<Arc<Element>> {
     let piercings = Indexed::new(piercings, |piercing| plan_of(&piercing.void));
     let pierce = |wall: &Arc<Element>| {
         let near = piercings
             .near(wall.bounds.plan())
-            .filter(|it| wall.kind == Kind::Wall && it.through.item.id == wall.entity);
+            .filter(|it| matches!(wall.kind, Kind::Wall | Kind::Slab) && it.through.item.id == wall.entity);
         near.clone().next()?;
         let parts = wall.parts.iter().filter_map(|part| {
             maker.body(carve(part.solid.prisms().collect(), near.clone().map(|it| &it.void)), part.material.clone())

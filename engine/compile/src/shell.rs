@@ -18,6 +18,7 @@ use crate::maker::{Item, Maker, of_kind};
 use crate::outline::polygon;
 use crate::plan::{Plan, wall_height};
 use crate::railing::Surroundings;
+use crate::rising::Rising;
 use crate::roof::{Roof, lights_by_roof, roofs};
 use crate::shapes::Shapes;
 use crate::stair::{Ascent, ascents};
@@ -199,7 +200,14 @@ impl Shell<'_> {
             if plate.storey == storey && plate.is_deck {
                 add(&plate.body, Overhead::Deck(Arc::new(plate.region.clone())));
             } else if is_floor_above && floor_of(plate.storey) <= next_floor + LINEAR {
-                add(&plate.body, if plate.is_floor() { Overhead::Floor } else { Overhead::Slab });
+                let kind = match plate.is_floor() {
+                    true if plate.top < maker.top() - STEP => {
+                        Overhead::Split(Rising { item: plate.item.clone(), storey: plate.storey })
+                    }
+                    true => Overhead::Floor,
+                    false => Overhead::Slab,
+                };
+                add(&plate.body, kind);
             } else if is_in_reach([plate.bottom, plate.top]) {
                 add(
                     &plate.body,

@@ -57,7 +57,7 @@ pub fn build(
         items.par_iter().with_min_len(BATCH).filter_map(|item| loose(maker, item).transpose()).collect();
     elements.extend(loose.into_iter().filter_map(|made| made.map_err(|fault| faults.push(fault)).ok()));
     elements.extend(site::landscape(context, items, &mut faults).into_iter().map(Arc::new));
-    (elements, faults, openings.piercings(plan))
+    (elements, faults, openings.piercings(context))
 }
 
 /// The element of an item that gives way to nothing.

@@ -62,7 +62,7 @@ fn raised(context: Context<'_>, run: &Run) -> Vec<Prism> {
         _ if deck.is_some() => Hold::Stops,
         // A gallery or loft is let into the walls, and they rise on past it.
         Overhead::Slab if is_outer && item.is_highest => Hold::Passes,
-        Overhead::Floor if own_top.is_some() => Hold::Stops,
+        Overhead::Floor | Overhead::Split(_) if own_top.is_some() => Hold::Stops,
         _ => cover.holds_wall(),
     };
     let top = deck.or(own_top).unwrap_or(maker.top());

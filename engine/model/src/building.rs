@@ -44,9 +44,11 @@ impl Building {
         self.storeys.iter().find(|storey| storey.id == id)
     }
 
-    /// The storey with rooms, or failing that any storey, whose floor is nearest Z = 0.
+    /// The storey with rooms 1 m high or more, or failing that any storey, whose floor is nearest Z = 0.
     pub fn ground_storey(&self) -> Option<&Storey> {
-        let rank = |storey: &Storey| (!storey.elements.iter().any(|e| e.kind == Kind::Room), storey.elevation.abs());
+        let rank = |storey: &Storey| {
+            (!storey.elements.iter().any(|e| e.kind == Kind::Room && e.bounds.size().z >= 1.0), storey.elevation.abs())
+        };
         self.storeys.iter().min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
     }
 

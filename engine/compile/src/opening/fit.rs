@@ -10,6 +10,7 @@ use super::Spot;
 use super::host::TOUCHING;
 use super::place::{about, axis_of, wall_name};
 use crate::carve::{bounds_of, extent, gaps, shaft, within};
+use crate::cover::{Cover, Hold, Overhead};
 use crate::fault::{Fault, Repair};
 use crate::index::Index;
 use crate::layout::shadow;
@@ -193,8 +194,16 @@ impl<'f, 'a: 'f> Fitter<'f, 'a> {
         let (host, floor) = (spot.host.1, self.context.maker.floor());
         let bodies =
             spot.edge.in_line(host, span).map(|wall| wall.0).filter(|&wall| wall != spot.host.0).chain([spot.host.0]);
-        let pieces = shaft(&spot.edge.on(host, span).thickened(host.thickness))
-            .map_or_else(Vec::new, |shaft| within(bodies.flat_map(|wall| &self.walls.0[wall]), &shaft));
+        let (ring, covers) = (spot.edge.on(host, span).thickened(host.thickness), &self.context.setting.covers);
+        if host.height.is_none() && covers.splits_over(&ring).next().is_some() {
+            // The split level's wall carries on where this one stops.
+            let hold = |cover: &Cover| {
+                if matches!(cover.kind, Overhead::Split(_)) { Hold::Passes } else { cover.holds_wall() }
+            };
+            return [host.z, covers.soffit(&ring, [floor, self.context.maker.top()], hold) - floor];
+        }
+        let pieces =
+            shaft(&ring).map_or_else(Vec::new, |shaft| within(bodies.flat_map(|wall| &self.walls.0[wall]), &shaft));
         let tops = pieces.iter().flat_map(|piece: &Prism| piece.ring.iter().map(|&point| piece.top.at(point)));
         [host.z, tops.reduce(f64::min).map_or(f64::INFINITY, |top| top - floor)]
     }

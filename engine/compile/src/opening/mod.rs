@@ -8,8 +8,8 @@ mod swing;
 
 use std::sync::Arc;
 
-use modeller_geometry::{DVec2, Prism};
-use modeller_language::Aperture;
+use modeller_geometry::{DVec2, Prism, Segment};
+use modeller_language::{Aperture, Entity};
 use modeller_model::{Detail, Element, Id, Opening};
 use rayon::prelude::*;
 
@@ -18,7 +18,7 @@ pub use self::joinery::{Reveal, joinery};
 use crate::fault::Fault;
 use crate::layout::{Run, Source};
 use crate::maker::Item;
-use crate::plan::Plan;
+
 use crate::rising::Piercing;
 use crate::storey::{BATCH, Context};
 use crate::structure::Structure;
@@ -103,13 +103,24 @@ impl<'a> Openings<'a> {
         self.voids[first..].iter().take_while(move |void| void.0 == wall).map(|void| &void.1)
     }
 
-    /// The voids that are in the walls of lower storeys.
-    pub fn piercings(&self, plan: &Plan) -> Vec<Piercing> {
-        let piercing = |(wall, void): &(usize, Prism)| match plan.layout.runs[*wall].source {
-            Source::Below(place) => Some(Piercing { through: plan.rising[place].clone(), void: void.clone() }),
-            _ => None,
-        };
-        self.voids.iter().filter_map(piercing).collect()
+    /// The voids that are in the walls of other storeys: lower ones that rise into this, and split levels.
+    pub fn piercings(&self, Context { plan, setting, .. }: Context<'_>) -> Vec<Piercing> {
+        let mut piercings = Vec::new();
+        for (wall, void) in &self.voids {
+            let below = match plan.layout.runs[*wall].source {
+                Source::Below(place) => Some(&plan.rising[place]),
+                _ => None,
+            };
+            piercings.extend(below.map(|through| Piercing { through: through.clone(), void: void.clone() }));
+            for through in setting.covers.splits_over(&void.ring) {
+                let Entity::Footprint(footprint) = &*through.item.entity else { continue };
+                let (run, [a, b]) =
+                    (&plan.layout.runs[*wall], [0, 1].map(|end| void.ring[end].midpoint(void.ring[3 - end])));
+                let ring = Segment::new(a, b).thickened(run.thickness.max(footprint.wall) + host::TOUCHING);
+                piercings.push(Piercing { through: through.clone(), void: Prism { ring: ring.into(), ..*void } });
+            }
+        }
+        piercings
     }
 
     pub fn elements(&self, context: Context<'_>) -> Vec<Arc<Element>> {

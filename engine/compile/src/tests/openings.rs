@@ -91,6 +91,23 @@ fn a_door_goes_through_walls_that_stand_back_to_back() {
 }
 
 #[test]
+fn a_door_on_a_split_level_goes_through_the_floor_and_wall_above() {
+    let house = r#"{"t":"storey","id":"ground","height":2.8}
+        {"t":"storey","id":"half","height":2.8,"elevation":1.4}
+        {"t":"storey","id":"upper","height":2.8,"elevation":2.8}
+        {"t":"footprint","id":"a","storey":["ground","upper"],"rect":[[0,0],[6,8]],"wall":0.4}
+        {"t":"footprint","id":"b","storey":"half","rect":[[6,0],[12,8]]}"#;
+    let [whole, cut] = ["", r#"{"t":"door","footprint":"b","side":"west"}"#].map(|door| sound(&[house, door]));
+    for (id, height, depth) in [("b/half/west", 1.2, 0.3), ("a/upper/floor", 0.2, 0.405), ("a/upper/east", 0.7, 0.4)] {
+        near(one(&whole, id).volume() - one(&cut, id).volume(), 0.9 * height * depth);
+    }
+    assert_eq!(
+        codes(&[house, r#"{"t":"door","footprint":"b","side":"west","height":2.9}"#]),
+        [Code::OpeningOutsideWall]
+    );
+}
+
+#[test]
 fn flush_is_fine_and_a_millimetre_more_is_not() {
     sound(&[COTTAGE, r#"{"t":"window","room":"bed","side":"east","width":5.7,"sill":0,"height":3}"#]);
     assert_eq!(
