@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use modeller_geometry::{DVec2, Degrees, Segment, ring_edges, tolerance};
+use modeller_geometry::{DVec2, Degrees, Segment};
 use modeller_model::{Axis, Code, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,7 +10,7 @@ use super::Entry;
 use super::references::Failure;
 use super::resolve::{Resolver, State, too_many_entities};
 use super::storeys::Standing;
-use crate::value::{Fault, Placement};
+use crate::value::{Fault, Placement, runs_along};
 use crate::{Entity, Hand, Lines, Repeat, limits};
 
 impl Resolver<'_> {
@@ -151,8 +151,7 @@ impl Resolver<'_> {
                 Some(&row) => self.entity(row)?,
                 None => &self.copies[*self.copy_index.get(id)?].entity,
             };
-            let rings = [entity.outline()?.outer(&self.lines)].into_iter().chain(entity.outline()?.holes(&self.lines));
-            Some(rings.flat_map(|ring| ring_edges(&ring).collect::<Vec<_>>()).collect::<Vec<Segment>>())
+            Some(entity.outline()?.edges(&self.lines))
         };
         let (own, theirs) = (edges(room)?, edges(neighbour)?);
         let is_shared = |edge: Segment| theirs.iter().any(|other| runs_along(edge, *other));
@@ -175,13 +174,6 @@ impl Resolver<'_> {
         let (id, line) = (self.rows[row].id.clone(), self.rows[row].number);
         Some(Entry { id, line, entity: self.entity(row)?.clone(), storeys: storeys.clone() })
     }
-}
-
-/// Whether two edges have a stretch in common.
-fn runs_along(edge: Segment, other: Segment) -> bool {
-    let [from, to] = [other.from, other.to].map(|end| edge.along(end).clamp(0.0, edge.length()));
-    [other.from, other.to].iter().all(|&end| edge.aside(end).abs() < tolerance::LINEAR)
-        && (to - from).abs() > tolerance::LINEAR
 }
 
 /// The mirroring, the rotation, and `step` times the move.

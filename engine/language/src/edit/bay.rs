@@ -10,7 +10,7 @@ use super::grid::insert_bay;
 use super::patch::Patch;
 use super::{EditError, Object};
 use crate::document::{Row, rename_in, with_field};
-use crate::value::{GridRef, Wanted, offset_of, written_offset};
+use crate::value::{GridRef, Wanted, offset_of, runs_along, written_offset};
 use crate::{Document, Entity, Host};
 
 /// An offset this small allows for a wall's thickness, and does not take a point off its line.
@@ -193,6 +193,14 @@ impl<'a> Bay<'a> {
                 self.link(index, room, is_far, patch, linked);
                 if is_far { self.in_new_bay(index) } else { kept() }
             }
+            // A neighbour that ends part of the way along the bay lies beside only one of the two.
+            (Some(_), _) if let Some(edge @ ([false, true] | [true, false])) = self.reach_of_neighbour(entity) => {
+                if edge[1] {
+                    self.in_new_bay(index)
+                } else {
+                    kept()
+                }
+            }
             (None, Some(Lie::Across | Lie::Within(_))) if entity.aperture().is_some_and(|it| it.at.len() > 1) => {
                 self.with_more_places(index)
             }
@@ -227,13 +235,39 @@ impl<'a> Bay<'a> {
                 let outward = self.axis.of(side.vector());
                 (outward != 0.0 && touches[usize::from(outward > 0.0)]).then_some(outward > 0.0)
             }
-            Host::Between(a, b) => [a, b].into_iter().find_map(|id| match self.lie(id)? {
-                Lie::Before => Some(false),
-                Lie::Beyond => Some(true),
-                _ => None,
-            }),
+            Host::Between(a, b) => match self.neighbouring_edge(entity) {
+                Some([low, high]) if high - low > tolerance::LINEAR => None,
+                Some([at, _]) if self.near + ON_THE_LINE < at && at < self.far - ON_THE_LINE => None,
+                Some([at, _]) => Some(at - self.near > self.far - at),
+                None => [a, b].into_iter().find_map(|id| match self.lie(id)? {
+                    Lie::Before => Some(false),
+                    Lie::Beyond => Some(true),
+                    _ => None,
+                }),
+            },
             _ => None,
         }
+    }
+
+    /// For an opening between a copied room and one that is not, the ends along the axis of the latter's edge there.
+    fn neighbouring_edge(&self, entity: &Entity) -> Option<[f64; 2]> {
+        let Host::Between(a, b) = entity.aperture()?.host else { return None };
+        let (room, neighbour) = match [a, b].map(|id| matches!(self.lie(id), Some(Lie::Within(_)))) {
+            [true, false] => (a, b),
+            [false, true] => (b, a),
+            _ => return None,
+        };
+        let edges = |id: &Id| Some(self.document.entry(id)?.entity.outline()?.edges(self.document.lines()));
+        let own = edges(room)?;
+        let shared = edges(neighbour)?.into_iter().filter(|edge| own.iter().any(|other| runs_along(*edge, *other)));
+        let bounds = shared.max_by(|a, b| a.length().total_cmp(&b.length()))?.bounds();
+        Some([bounds.min, bounds.max].map(|corner| self.axis.of(corner)))
+    }
+
+    /// Whether that edge reaches the bay's near line, and its far one.
+    fn reach_of_neighbour(&self, entity: &Entity) -> Option<[bool; 2]> {
+        let [low, high] = self.neighbouring_edge(entity)?;
+        Some([low < self.near + ON_THE_LINE, high > self.far - ON_THE_LINE])
     }
 
     /// Repeats a door at an end of the bay in the wall between the bay and its copy, unless one is there.

@@ -1,6 +1,6 @@
 //! Places in plan, relative to the grid or fixed.
 
-use modeller_geometry::{DVec2, Rect, Segment, dvec2};
+use modeller_geometry::{DVec2, Rect, Segment, dvec2, ring_edges, tolerance};
 use modeller_model::{Axis, Grid, Id};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -195,12 +195,18 @@ impl<'a> Outline<'a> {
         if self.is_rect {
             ring = Rect::of(ring).corners().into();
         }
-        let same = |a: DVec2, b: DVec2| Segment::new(a, b).length() < modeller_geometry::tolerance::LINEAR;
+        let same = |a: DVec2, b: DVec2| Segment::new(a, b).length() < tolerance::LINEAR;
         ring.dedup_by(|a, b| same(*a, *b));
         if ring.len() > 1 && same(ring[0], ring[ring.len() - 1]) {
             ring.pop();
         }
         ring
+    }
+
+    /// The edges of the outer ring and of the holes.
+    pub(crate) fn edges(self, lines: &Lines) -> Vec<Segment> {
+        let rings = [self.outer(lines)].into_iter().chain(self.holes(lines));
+        rings.flat_map(|ring| ring_edges(&ring).collect::<Vec<_>>()).collect()
     }
 
     /// Each as [`Self::outer`] gives it.
@@ -211,6 +217,13 @@ impl<'a> Outline<'a> {
         };
         self.holes.iter().map(|shape| outline(shape).outer(lines)).collect()
     }
+}
+
+/// Whether two edges have a stretch in common.
+pub(crate) fn runs_along(edge: Segment, other: Segment) -> bool {
+    let [from, to] = [other.from, other.to].map(|end| edge.along(end).clamp(0.0, edge.length()));
+    [other.from, other.to].iter().all(|&end| edge.aside(end).abs() < tolerance::LINEAR)
+        && (to - from).abs() > tolerance::LINEAR
 }
 
 /// What a roof can stand on.

@@ -43,3 +43,11 @@ fn any_bay_of_any_example_gives_a_text_that_reads() {
         }
     }
 }
+
+#[test]
+fn a_door_to_a_room_that_starts_within_the_bay_goes_with_that_room() {
+    let ranch = Document::parse(modeller_language::example("ranch").unwrap().text);
+    let ranch = sound(ranch.add_bay("B", "N").unwrap());
+    assert!(line(&ranch, "hall").contains(r#"["N-4'/2","C/3"]"#));
+    assert!(ranch.entry("door/hall,bed2-N").is_some() && ranch.entry("door/hall,bed2").is_none());
+}
