@@ -140,8 +140,9 @@ impl Desktop {
         self.open.as_ref().map_or_else(|| "modeller".into(), named)
     }
 
+    /// The window stays until whatever it is writing is finished or stopped.
     pub fn has_quit(&self) -> bool {
-        self.shell.has_quit
+        self.shell.has_quit && !self.has_errands()
     }
 
     pub fn has_errands(&self) -> bool {
@@ -150,7 +151,10 @@ impl Desktop {
 
     /// Whether input, a request or a view is still being dealt with.
     pub fn is_busy(&self) -> bool {
-        !self.inbox.is_empty() || self.has_errands() || self.stage().is_some_and(Stage::is_busy)
+        !self.inbox.is_empty()
+            || self.shell.leaving.is_some()
+            || self.has_errands()
+            || self.stage().is_some_and(Stage::is_busy)
     }
 
     /// Runs one frame of the world's `Desktop`.
@@ -163,6 +167,10 @@ impl Desktop {
             let (before, is_paused) = (desktop.asking(), desktop.pause > 0);
             input.events.extend(desktop.inbox.take(is_typing && !is_paused, holds || is_paused));
             let output = context.run_ui(input, |ui| desktop.show(ui));
+            // The adapter has new lettering and pictures only a frame later.
+            if !output.textures_delta.is_empty() {
+                context.request_repaint();
+            }
             desktop.pause = if desktop.asking() == before { desktop.pause.saturating_sub(1) } else { 2 };
             desktop.send(world.resource::<Editor>());
             output
@@ -199,6 +207,9 @@ impl Desktop {
     }
 
     fn show(&mut self, ui: &mut Ui) {
+        if let Some(leaving) = self.shell.leaving.take() {
+            self.leave(leaving);
+        }
         let keys = self.keys(ui);
         self.take_dropped_files(ui);
         self.top_bar(ui);
@@ -211,15 +222,12 @@ impl Desktop {
             None => self.start.show(ui, &mut self.shell),
         }
         self.show_dialog(ui, &keys);
-        let is_changed = !self.shell.asked.is_empty() || self.shell.leaving.is_some();
+        let is_changed = !self.shell.asked.is_empty();
         for desk in std::mem::take(&mut self.shell.asked) {
             self.perform(desk);
         }
-        if let Some(leaving) = self.shell.leaving.take() {
-            self.leave(leaving);
-        }
         (self.is_typing, self.is_in_menu) = (ui.egui_wants_keyboard_input(), egui::Popup::is_any_open(ui));
-        if is_changed || self.pause > 0 || !self.inbox.is_empty() {
+        if is_changed || self.shell.leaving.is_some() || self.pause > 0 || !self.inbox.is_empty() {
             ui.request_repaint();
         }
     }

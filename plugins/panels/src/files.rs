@@ -6,7 +6,7 @@ use egui::{ColorImage, Context};
 use modeller_editor::{Origin, Request};
 use serde_json::{Value, json};
 
-use crate::desktop::{Desktop, Notice};
+use crate::desktop::{Desktop, Notice, Open};
 use crate::dialogs::{Chooser, Dialog, Wanted};
 use crate::errands::Purpose;
 use crate::store::Unsaved;
@@ -37,11 +37,14 @@ impl Desktop {
 
     /// Leaves, whether or not the work is saved.
     pub(crate) fn depart(&mut self, leaving: Leaving) {
-        if self.open.as_ref().is_some_and(|open| open.standing.unsaved)
-            || matches!(leaving, Leaving::Start | Leaving::Quit)
-        {
-            self.shell.closed.extend(self.open.take().map(|open| open.building));
+        // Saved work stays in view until the next building has opened, since that may fail.
+        let closes = |open: &mut Open| open.standing.unsaved || matches!(leaving, Leaving::Start | Leaving::Quit);
+        if let Some(open) = self.open.take_if(closes) {
+            self.shell.closed.push(open.building);
             self.shell.recovery.forget();
+            // The next may be the same file, which the editor must close first.
+            self.shell.leaving = Some(leaving);
+            return;
         }
         let (source, untitled, text, recovered) = match leaving {
             Leaving::Start => return,

@@ -33,7 +33,7 @@ pub struct Start {
 impl Start {
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         CentralPanel::default().frame(bar(ui, Margin::same(16))).show(ui, |ui| {
-            if !shell.errands.is_empty() || shell.leaving.is_some() {
+            if !shell.errands.is_empty() || shell.leaving.is_some() || shell.has_quit {
                 ui.add_space(ui.available_height() * 0.45);
                 ui.allocate_ui(vec2(ui.available_width() / 2.0 + 120.0, 30.0), |ui| at_right(ui, |ui| shell.jobs(ui)));
                 return;
@@ -99,8 +99,6 @@ impl Start {
         {
             let Some(outcome) = ticket.outcome() else { return };
             let image = outcome.ok().and_then(|reply| image::load_from_memory(&reply.pictures().first()?.png).ok());
-            // The adapter has the texture a frame later.
-            ui.request_repaint();
             *last = Picture::Drawn(
                 image.map(|image| ui.load_texture("example", pixels(&image), egui::TextureOptions::LINEAR)),
             );

@@ -59,7 +59,12 @@ impl Canvas {
 
     /// Words on a tablet, kept inside the view.
     pub fn label(&self, at: Pos2, anchor: Align2, words: &str, fill: Color32) -> Rect {
-        let galley = self.painter.layout(words.into(), strong(measures().small), self.colours.on_accent, 260.0);
+        let galley = self.painter.layout(
+            words.into(),
+            strong(measures().small),
+            self.colours.on_accent,
+            self.eye.rect.width().min(560.0) - 26.0,
+        );
         let wanted = anchor.anchor_size(at, galley.size() + vec2(10.0, 4.0));
         let room = self.eye.rect.shrink(4.0);
         let rect = Rect::from_min_size(wanted.min.min(room.max - wanted.size()).max(room.min), wanted.size());

@@ -103,6 +103,14 @@ impl Flat {
         self.framed = Some(framed);
     }
 
+    /// Whether it is still as it was fitted, and `bounds` are all in view.
+    pub fn holds(&self, bounds: Aabb) -> bool {
+        let is_seen = |eye: Eye| {
+            bounds.corners().iter().all(|&corner| eye.screen(corner).is_some_and(|at| eye.rect.contains(at)))
+        };
+        self.framed.is_some() && self.eye.is_some_and(is_seen)
+    }
+
     /// Pans and zooms, and gives the eye that results.
     pub fn navigate(&mut self, ui: &Ui, response: &Response, view: &View) -> Eye {
         let rect = response.rect;

@@ -106,17 +106,18 @@ impl Stage {
                 _ => paint_section(canvas, &id, ends, if is_lit { colours.accent } else { colours.weak }),
             }
         }
-        if let Some(ends) = self.reel.candidate {
+        if let Some(ends) = self.reel.candidate.filter(|ends| canvas.eye.is_solid() || self.is_on_storey(ends[0].z)) {
             canvas.arrow(ends, Stroke::new(3.0, colours.good));
         }
     }
 
+    fn is_on_storey(&self, z: f64) -> bool {
+        self.storey().is_some_and(|storey| (storey.elevation..storey.top()).contains(&z))
+    }
+
     fn paint_film(&self, canvas: &Canvas) {
         let Some(flight) = self.reel.flight().filter(|_| canvas.eye.shows_floor()) else { return };
-        let (colours, storey) = (canvas.colours, self.work().storey);
-        let is_here = |eye: DVec3| {
-            canvas.eye.is_solid() || storey.is_some_and(|storey| (storey.elevation..storey.top()).contains(&eye.z))
-        };
+        let (colours, is_here) = (canvas.colours, |eye: DVec3| canvas.eye.is_solid() || self.is_on_storey(eye.z));
         for pair in flight.path.windows(2).filter(|pair| is_here(pair[0].eye)) {
             canvas.line([pair[0].eye, pair[1].eye], Stroke::new(1.2, colours.film.gamma_multiply(0.55)));
         }
@@ -159,12 +160,10 @@ impl Stage {
 
     fn paint_findings(&self, canvas: &Canvas) {
         let (shown, colours) = (self.shown(), canvas.colours);
-        let is_here = |at: DVec3| {
-            !canvas.eye.is_plan()
-                || self
-                    .work()
-                    .storey
-                    .is_some_and(|storey| (storey.elevation - 0.25..storey.top() - 0.25).contains(&at.z))
+        // A fault in a floor belongs to the storey that stands on it.
+        let is_here = |at: DVec3| match canvas.eye.is_solid() {
+            true => !self.is_on(Desk::Cutaway) || self.is_on_storey(at.z + 0.25),
+            false => !canvas.eye.is_plan() || self.is_on_storey(at.z + 0.25),
         };
         let is_marked = |finding: &&Finding| {
             finding.code.is_guarded() || finding.ids.iter().any(|id| self.selection.has_entity(id))
@@ -210,21 +209,22 @@ impl Stage {
         let is_shifting = self.hand.action(self.shifts()) == Some(Desk::GridShift);
         let note =
             if self.hand.typed.is_empty() { self.proposal.note.clone() } else { format!("{} ▏", self.hand.typed) };
-        let faults = self
-            .preview
-            .iter()
-            .flat_map(|preview| &preview.new)
-            .take(2)
-            .map(|finding| (&finding.message, canvas.colours.blocking));
         // Clear of the bays' dimensions, when it is a line's bubble that is held.
-        let mut at = cursor.screen
-            + if matches!(self.hand.gesture, Gesture::Grid { .. }) { vec2(40.0, 42.0) } else { vec2(16.0, 18.0) };
-        for (words, colour) in
-            [(&note, if is_shifting { canvas.colours.shift } else { canvas.colours.text })].into_iter().chain(faults)
-        {
-            if !words.is_empty() {
-                at.y = canvas.label(at, Align2::LEFT_TOP, words, colour).bottom() + 3.0;
-            }
+        let offset =
+            if matches!(self.hand.gesture, Gesture::Grid { .. }) { vec2(40.0, 42.0) } else { vec2(16.0, 18.0) };
+        if !note.is_empty() {
+            canvas.label(
+                cursor.screen + offset,
+                Align2::LEFT_TOP,
+                &note,
+                if is_shifting { canvas.colours.shift } else { canvas.colours.text },
+            );
+        }
+        // Out of the way of the fault itself, which is usually near the pointer.
+        let mut at = canvas.eye.rect.left_bottom() + vec2(8.0, if self.tool.kind().is_empty() { -8.0 } else { -52.0 });
+        for finding in self.preview.iter().filter(|_| !self.is_draft).flat_map(|preview| &preview.new).take(2) {
+            let colour = if finding.is_blocking() { canvas.colours.blocking } else { canvas.colours.advisory };
+            at.y = canvas.label(at, Align2::LEFT_BOTTOM, &finding.message.replace('`', ""), colour).top() - 3.0;
         }
         canvas.painter.ctx().set_cursor_icon(self.cursor_icon(cursor.eye.is_solid()));
     }

@@ -42,7 +42,7 @@ impl Underlay {
                 self.texture.id(),
                 Rect::from_two_pos(low, high),
                 whole,
-                Color32::from_white_alpha(90),
+                Color32::from_white_alpha(120),
             );
         }
     }

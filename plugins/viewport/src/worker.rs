@@ -11,7 +11,8 @@ const PATIENCE: Duration = Duration::from_millis(6);
 /// Answers questions on a thread of its own, skipping those that a newer one has overtaken.
 pub struct Worker<Question, Answer> {
     questions: Sender<(u64, Question)>,
-    answers: Receiver<(u64, Answer)>,
+    /// `None` where the work panicked.
+    answers: Receiver<(u64, Option<Answer>)>,
     last: Option<Question>,
     asked: u64,
     answered: u64,
@@ -26,7 +27,9 @@ impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Worke
         std::thread::spawn(move || {
             while let Ok(oldest) = inbox.recv() {
                 let (number, question) = inbox.try_iter().last().unwrap_or(oldest);
-                if outbox.send((number, work(question))).is_ok() {
+                // One building that cannot be drawn must not end the drawing of those that follow.
+                let answer = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(question)));
+                if outbox.send((number, answer.ok())).is_ok() {
                     context.request_repaint();
                 }
             }
@@ -59,7 +62,7 @@ impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Worke
     fn collect(&mut self, patience: Duration) {
         let first = self.answers.recv_timeout(patience).ok();
         if let Some((number, answer)) = first.into_iter().chain(self.answers.try_iter()).last() {
-            (self.answered, self.answer) = (number, Some(answer));
+            (self.answered, self.answer) = (number, answer);
         }
     }
 }
@@ -100,5 +103,23 @@ impl<T> std::ops::Deref for Same<T> {
 
     fn deref(&self) -> &T {
         &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_worker_answers_again_after_a_panic() {
+        let mut worker = Worker::new(&egui::Context::default(), |number: u32| 12 / number);
+        let mut answer = |number| {
+            worker.ask(number);
+            while worker.is_busy() {
+                std::thread::yield_now();
+            }
+            worker.ask(number).copied()
+        };
+        assert_eq!([3, 0, 6].map(&mut answer), [Some(4), None, Some(2)]);
     }
 }

@@ -95,7 +95,7 @@ impl Desktop {
         if palette.worded(ui, icon(Desk::Palette.row().icon), &words, Tone::Quiet) {
             self.ask(Desk::Palette);
         }
-        if let Some(open) = &self.open {
+        if let Some(open) = self.open.as_ref().filter(|_| ui.available_width() > 160.0) {
             let (room, font) = (ui.available_rect_before_wrap(), FontId::proportional(measures().text));
             let name = format!("{}{}", open.name(), if open.standing.unsaved { "  ·  not saved" } else { "" });
             ui.painter_at(room).text(room.center(), Align2::CENTER_CENTER, name, font, colours(ui).weak);

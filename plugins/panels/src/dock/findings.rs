@@ -14,7 +14,12 @@ const HEIGHT: f32 = 40.0;
 
 impl Bench<'_> {
     pub(super) fn not_checked(&self, ui: &mut Ui) {
-        ui.weak("A pass never means safe. What is not checked?").on_hover_ui(|ui| {
+        ui.add(
+            egui::Label::new(egui::RichText::new("A pass never means safe. What is not checked?").weak())
+                .truncate()
+                .show_tooltip_when_elided(false),
+        )
+        .on_hover_ui(|ui| {
             ui.set_max_width(460.0);
             self.open.stage.shown().report().not_checked.iter().for_each(|words| _ = ui.label(sentence(words)));
         });

@@ -35,7 +35,12 @@ impl Bench<'_> {
                         }
                         match dock {
                             Dock::Findings => self.not_checked(ui),
-                            Dock::Source => _ = ui.weak("Double-click a line to change it"),
+                            Dock::Source => {
+                                _ = ui.add(
+                                    egui::Label::new(egui::RichText::new("Double-click a line to change it").weak())
+                                        .truncate(),
+                                )
+                            }
                         }
                     });
                 });

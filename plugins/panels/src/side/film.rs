@@ -77,7 +77,7 @@ impl Bench<'_> {
         for (index, candidate) in candidates.iter().enumerate() {
             let storey = candidate.band["storey"].as_str().unwrap_or("band");
             let (words, aside) =
-                (&format!("{}, {} more", sentence(storey), candidate.adds), &format!("sees {}", candidate.seen));
+                (&format!("{}, {} new", sentence(storey), candidate.adds), &format!("sees {}", candidate.seen));
             let response = Line { icon: Desk::TakeCandidate.row().icon, words, aside, ..Line::default() }.show(ui);
             if response.hovered() {
                 stage.reel.candidate = stage.work().ends_of_band(&candidate.band);

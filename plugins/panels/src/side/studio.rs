@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use egui::{CollapsingHeader, DragValue, Id, Label, ProgressBar, RichText, TextEdit, Ui};
-use modeller_drafter::{Board, Brief, Hosts, Job, Phase, Reference, Session, Settings, replay};
+use modeller_drafter::{Board, Brief, Hosts, Job, Key, Phase, Reference, Session, Settings, replay};
 use modeller_editor::Refusal;
 use modeller_editor::desk::Desk;
 use modeller_viewport::Order;
@@ -20,6 +20,8 @@ pub struct Studio {
     /// The lot, as it is typed.
     site: String,
     settings: Settings,
+    /// The environment variable that holds the key; empty for the usual one.
+    key_variable: String,
     amendment: String,
     job: Option<Job>,
     /// `None` while the brief is being written.
@@ -30,10 +32,10 @@ pub struct Studio {
 
 impl Default for Studio {
     fn default() -> Self {
-        let (brief, site, amendment) = Default::default();
+        let (brief, site, key_variable, amendment) = Default::default();
         let mut settings = Settings::from_environment();
         settings.approve = true;
-        Self { brief, site, settings, amendment, job: None, board: None, draft: None }
+        Self { brief, site, settings, key_variable, amendment, job: None, board: None, draft: None }
     }
 }
 
@@ -117,7 +119,7 @@ impl Bench<'_> {
     }
 
     fn brief(&mut self, ui: &mut Ui) {
-        let Studio { brief, site, settings, .. } = &mut self.open.side.studio;
+        let Studio { brief, site, settings, key_variable, .. } = &mut self.open.side.studio;
         note(
             ui,
             "A model drafts a building from your brief. Accepting its draft replaces this building, in one step that you can undo.",
@@ -129,12 +131,19 @@ impl Bench<'_> {
             .retain(|photograph| !Line { icon: "x", words: &photograph.name, ..Line::default() }.show(ui).clicked());
         let line = |ui: &mut Ui, name: &str, text: &mut String, hint: &str| {
             named(ui, name, "", |ui| {
-                ui.add(text_field(text, Id::new(("studio", name)), hint).desired_width(f32::INFINITY))
-            });
+                ui.add(text_field(text, Id::new(("studio", name)), hint).desired_width(f32::INFINITY)).changed()
+            })
         };
         line(ui, "Lot", site, "such as 20x30, in metres");
         section(ui, "Service");
         line(ui, "Address", &mut settings.base_url, "");
+        if line(ui, "Key variable", key_variable, "the usual one") {
+            settings.key = if key_variable.trim().is_empty() {
+                Settings::from_environment().key
+            } else {
+                Key::from_variable(key_variable.trim())
+            };
+        }
         line(ui, "Model", &mut settings.model, "");
         line(ui, "Crit model", &mut settings.crit_model, "the same");
         named(ui, "Rounds", "The most rounds of drawing and criticism.", |ui| {
@@ -142,7 +151,13 @@ impl Bench<'_> {
         });
         let mut cap = settings.cap.unwrap_or_default();
         named(ui, "Spending cap", "US dollars; 0 is no cap.", |ui| {
-            ui.add(DragValue::new(&mut cap).range(0.0..=1000.0).speed(0.05).prefix("$"))
+            ui.add(
+                DragValue::new(&mut cap)
+                    .range(0.0..=1000.0)
+                    .speed(0.05)
+                    .custom_formatter(|cap, _| if cap > 0.0 { format!("${cap:.2}") } else { "none".into() })
+                    .custom_parser(|text| text.trim().trim_start_matches('$').parse().ok()),
+            )
         });
         settings.cap = Some(cap).filter(|&cap| cap > 0.0);
         ui.checkbox(&mut settings.approve, "Pause for me to approve the scheme");
@@ -183,7 +198,9 @@ impl Bench<'_> {
 fn progress(ui: &mut Ui, board: &Board) {
     fact(ui, "Now", &sentence(board.phase.label()));
     fact(ui, "Model", &board.model);
-    fact(ui, "Round", &format!("{} of {}", board.round, board.ceiling));
+    if board.round > 0 {
+        fact(ui, "Round", &format!("{} of {}", board.round, board.ceiling));
+    }
     fact(ui, "Spent", &board.spent.to_string());
     if let Some(ending) = &board.ending {
         ui.add(Label::new(sentence(&ending.sentence)).wrap());
@@ -227,5 +244,5 @@ fn record(ui: &mut Ui, board: &Board) {
         note(ui, &format!("{}, {}. {}", sentence(point.state.label()), point.view, point.remedy));
     }
     section(ui, "Log");
-    board.feed.iter().rev().take(12).for_each(|line| note(ui, line));
+    board.feed.iter().skip(board.feed.len().saturating_sub(12)).for_each(|line| note(ui, line));
 }

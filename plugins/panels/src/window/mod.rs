@@ -10,7 +10,7 @@ use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::window::{PrimaryWindow, WindowCloseRequested, WindowResizeConstraints};
+use bevy::window::{Monitor, PrimaryWindow, WindowCloseRequested, WindowResizeConstraints};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{EguiContext, EguiFullOutput, EguiGlobalSettings, EguiInput};
 use modeller_editor::Editor;
@@ -37,7 +37,7 @@ pub enum NoWindow {
 pub fn run(mut app: App, file: Option<PathBuf>) -> Result<(), NoWindow> {
     add_window(&mut app)?;
     app.add_plugins(ViewportPlugin).insert_resource(pace(IDLE));
-    app.add_systems(Update, (keyboard::translate, close, show, dress).chain());
+    app.add_systems(Update, (fit_screen, keyboard::translate, close, show, dress).chain());
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
 
     let mut camera = app.world_mut().spawn(camera());
@@ -88,6 +88,22 @@ fn add_window(app: &mut App) -> Result<(), NoWindow> {
 fn pace(wait: Duration) -> WinitSettings {
     let mode = UpdateMode::reactive_low_power(wait);
     WinitSettings { focused_mode: mode, unfocused_mode: mode }
+}
+
+/// Shrinks the new window if no screen would hold it.
+fn fit_screen(
+    screens: Query<&Monitor>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+    mut is_done: Local<bool>,
+) {
+    let largest =
+        screens.iter().map(|screen| screen.physical_size().as_vec2() / screen.scale_factor as f32).reduce(Vec2::max);
+    if let Some(room) =
+        largest.filter(|room| !std::mem::replace(&mut *is_done, true) && window.size().cmpgt(*room).any())
+    {
+        let size = window.size().min(room * 0.92);
+        window.resolution.set(size.x, size.y);
+    }
 }
 
 fn close(mut requests: MessageReader<WindowCloseRequested>, mut desktop: ResMut<Desktop>) {

@@ -63,3 +63,12 @@ fn a_failed_save_says_so_and_does_not_close() {
     person.press("Ctrl+Q").press("Enter");
     assert!(person.sees("Cannot") && !person.desktop().has_quit() && person.text() == text);
 }
+
+#[test]
+fn opening_the_same_file_again_goes_back_to_what_was_saved() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut person, _) = Person::with_example(home.path(), "cottage");
+    let saved = person.text();
+    widen(&mut person);
+    assert_eq!(person.press("Ctrl+O").enter("cottage.ndjson").click("Discard").text(), saved);
+}

@@ -3,4 +3,6 @@
 mod journey;
 mod keeping;
 mod person;
+#[cfg(feature = "drafter")]
+mod studio;
 mod views;

@@ -117,14 +117,16 @@ impl Stage {
         if Arc::ptr_eq(&self.current, current) {
             return false;
         }
+        let was_whole = self.flat.holds(self.whole_of(&self.current));
         let before = std::mem::replace(&mut self.current, current.clone());
         self.selection.follow(before.document(), current.document(), current.building());
         self.hand.target = Target::Nothing;
         if current.building().storey(&self.storey).is_none() {
             self.storey = current.building().ground_storey().map(|storey| storey.id.clone()).unwrap_or_default();
         }
-        if before.text().is_empty() && self.tool.desk == Desk::ToolSelect {
-            self.fit();
+        let whole = self.whole_of(current);
+        if self.tool.desk == Desk::ToolSelect && (before.text().is_empty() || was_whole && !self.flat.holds(whole)) {
+            self.flat.frame(whole, &self.view());
         }
         true
     }
@@ -311,7 +313,11 @@ impl Stage {
 
     /// The building and its grid.
     fn whole(&self) -> Aabb {
-        let (built, extent) = (self.surveys.of(self.shown()).built, self.extent(self.shown()));
+        self.whole_of(self.shown())
+    }
+
+    fn whole_of(&self, snapshot: &Arc<Snapshot>) -> Aabb {
+        let (built, extent) = (self.surveys.of(snapshot).built, self.extent(snapshot));
         match (built.is_empty(), extent.size().min_element() > 0.0) {
             (false, _) => built.union(Aabb::of([extent.min, extent.max].map(|corner| corner.extend(built.min.z)))),
             (true, true) => Aabb::of([extent.min.extend(0.0), extent.max.extend(BLANK.max.z)]),
