@@ -10,14 +10,10 @@ use egui::{
 use modeller_model::{Finding, Kind};
 use modeller_viewport::theme::{Colours, colours, icon, measures, strong};
 
+pub use modeller_viewport::theme::sentence;
+
 /// The width of the names in a form.
 const NAMES: f32 = 86.0;
-
-/// With a capital, and without the marks that quote names in a terminal.
-pub fn sentence(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).filter(|&letter| letter != '`').collect()
-}
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

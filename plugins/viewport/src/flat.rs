@@ -6,7 +6,7 @@ use egui::{Mesh, PointerButton, Response, Shape, Stroke, Ui};
 use modeller_draw::{Options, Side, View, draw};
 use modeller_editor::Snapshot;
 use modeller_geometry::{Aabb, DVec3, Plane, Rect, Region, dvec2};
-use modeller_model::{Building, Id, Kind, Section};
+use modeller_model::{Building, Id, Kind, Section, Storey};
 
 use crate::canvas::Canvas;
 use crate::eye::{Eye, Lens, Projection};
@@ -157,11 +157,13 @@ fn drawn(Wanted { snapshot, view, scale, ghost }: Wanted) -> Drawn {
     ));
     let storey = if let View::Plan(id) = &view { building.storey(id).filter(|_| ghost) } else { None };
     let lower = building.storeys.iter().filter(|lower| storey.is_some_and(|storey| lower.elevation < storey.elevation));
-    let ghost = lower.max_by(|a, b| a.elevation.total_cmp(&b.elevation)).map(|below| {
-        let walls = below.elements.iter().filter(|element| matches!(element.kind, Kind::Wall | Kind::Column));
-        let cut = walls.flat_map(|wall| wall.solids()).map(|solid| solid.slice(below.elevation + 1.2));
+    let walls = |storey: &Storey| {
+        let walls = storey.elements.iter().filter(|element| matches!(element.kind, Kind::Wall | Kind::Column));
+        let cut = walls.flat_map(|wall| wall.solids()).map(|solid| solid.slice(storey.elevation + 0.5));
         Region::unite(&cut.collect::<Vec<_>>())
-    });
+    };
+    let below = lower.max_by(|a, b| a.elevation.total_cmp(&b.elevation));
+    let ghost = below.zip(storey).map(|(below, own)| walls(below).difference(&walls(own)));
     Drawn { view, paper, ghost: ghost.unwrap_or_default() }
 }
 

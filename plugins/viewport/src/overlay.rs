@@ -1,18 +1,18 @@
 //! What is drawn over a view: the grid, the selection, findings, the film and the gesture.
 
-use egui::{Align2, Color32, CursorIcon, FontId, Rect, Shape, Stroke, StrokeKind, vec2};
+use egui::{Align2, Color32, CursorIcon, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use modeller_editor::desk::Desk;
 use modeller_geometry::{DVec2, DVec3, Degrees, Polygon, Region, convex_hull, dvec2};
 use modeller_model::{Axis, Element, Finding, Id};
 
 use crate::canvas::Canvas;
-use crate::eye::Projection;
+use crate::eye::{Eye, Projection};
 use crate::gesture::{Form, Gesture, Mark, Purpose, Target};
 use crate::grid::{self, Tab};
 use crate::pick;
 use crate::selection::Picked;
 use crate::stage::Stage;
-use crate::theme::{icon, strong};
+use crate::theme::{icon, sentence, strong};
 
 /// The most elements, findings or markers that are marked in one view.
 const MOST: usize = 400;
@@ -67,7 +67,7 @@ impl Stage {
         };
         let next = held.and_then(|held| tabs.iter().find(|tab| !shifts && tab.axis == held.axis && tab.at > held.at));
         let bay_colour = |tab: &Tab| match (&self.hand.target, self.hand.entry.as_ref().map(|entry| &entry.purpose)) {
-            (_, Some(Purpose::Bay(line))) | (Target::Bay(line, _), _) if *line == tab.name => {
+            (_, Some(Purpose::Bay(line))) | (Target::Bay(line, ..), _) if *line == tab.name => {
                 Some(canvas.colours.accent)
             }
             _ => [held, next].into_iter().flatten().any(|lit| lit.name == tab.name).then_some(colour),
@@ -76,7 +76,7 @@ impl Stage {
     }
 
     /// The bands and section lines that a view shows, by their entities.
-    pub(crate) fn strokes(&self, eye: crate::eye::Eye, building: &modeller_model::Building) -> Vec<(Id, [DVec3; 2])> {
+    pub(crate) fn strokes(&self, eye: Eye, building: &modeller_model::Building) -> Vec<(Id, [DVec3; 2])> {
         let bands = self
             .reel
             .film(building)
@@ -158,26 +158,23 @@ impl Stage {
         }
     }
 
-    fn paint_findings(&self, canvas: &Canvas) {
-        let (shown, colours) = (self.shown(), canvas.colours);
+    /// The findings that a view marks, and where.
+    pub(crate) fn marked_findings(&self, eye: Eye) -> impl Iterator<Item = (&Finding, Pos2)> {
+        let is_of_one_storey = eye.is_plan() || eye.is_solid() && self.is_on(Desk::Cutaway);
         // A fault in a floor belongs to the storey that stands on it.
-        let is_here = |at: DVec3| match canvas.eye.is_solid() {
-            true => !self.is_on(Desk::Cutaway) || self.is_on_storey(at.z + 0.25),
-            false => !canvas.eye.is_plan() || self.is_on_storey(at.z + 0.25),
-        };
-        let is_marked = |finding: &&Finding| {
-            finding.code.is_guarded() || finding.ids.iter().any(|id| self.selection.has_entity(id))
-        };
-        for finding in shown.report().findings.iter().filter(is_marked).take(MOST) {
-            if let Some(at) = finding.at.filter(|&at| is_here(at)).and_then(|at| canvas.eye.screen(at)) {
-                canvas.painter.circle(
-                    at,
-                    8.0,
-                    if finding.is_blocking() { colours.blocking } else { colours.advisory },
-                    Stroke::new(1.5, colours.raised),
-                );
-                canvas.lettering(at, 0.0, "!", strong(11.0), colours.on_accent);
-            }
+        let is_here = move |at: &DVec3| !is_of_one_storey || self.is_on_storey(at.z + 0.25);
+        let is_asked_for = |id: &Id| self.tool.form() == Form::Select && self.selection.has_entity(id);
+        let findings = self.shown().report().findings.iter();
+        let marked = findings.filter(move |finding| finding.code.is_guarded() || finding.ids.iter().any(is_asked_for));
+        marked.filter_map(move |finding| Some((finding, eye.screen(finding.at.filter(is_here)?)?))).take(MOST)
+    }
+
+    fn paint_findings(&self, canvas: &Canvas) {
+        let colours = canvas.colours;
+        for (finding, at) in self.marked_findings(canvas.eye) {
+            let colour = if finding.is_blocking() { colours.blocking } else { colours.advisory };
+            canvas.painter.circle(at, 8.0, colour, Stroke::new(1.5, colours.raised));
+            canvas.lettering(at, 0.0, "!", strong(11.0), colours.on_accent);
         }
     }
 
@@ -224,7 +221,7 @@ impl Stage {
         let mut at = canvas.eye.rect.left_bottom() + vec2(8.0, if self.tool.kind().is_empty() { -8.0 } else { -52.0 });
         for finding in self.preview.iter().filter(|_| !self.is_draft).flat_map(|preview| &preview.new).take(2) {
             let colour = if finding.is_blocking() { canvas.colours.blocking } else { canvas.colours.advisory };
-            at.y = canvas.label(at, Align2::LEFT_BOTTOM, &finding.message.replace('`', ""), colour).top() - 3.0;
+            at.y = canvas.label(at, Align2::LEFT_BOTTOM, &sentence(&finding.message), colour).top() - 3.0;
         }
         canvas.painter.ctx().set_cursor_icon(self.cursor_icon(cursor.eye.is_solid()));
     }

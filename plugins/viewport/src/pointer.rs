@@ -40,7 +40,8 @@ impl Pointer {
                 Event::PointerMoved(at) => self.travel(at, is_inside(at), &mut touches),
                 Event::PointerGone if self.pressed.is_none() => self.travel(Pos2::ZERO, false, &mut touches),
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
-                    self.pressed = is_inside(pos).then_some(pos);
+                    // A press that closes a menu does nothing else.
+                    self.pressed = (is_inside(pos) && !egui::Popup::is_any_open(ui)).then_some(pos);
                 }
                 Event::PointerButton { pos, button: PointerButton::Primary, .. } if self.pressed.take().is_some() => {
                     touches.push((self.lift(pos, now), pos));

@@ -107,6 +107,13 @@ pub fn icon(name: &str) -> &'static str {
     GLYPHS.get(name).copied().unwrap_or_default()
 }
 
+/// A message as the window shows it: with a capital, and with quotation marks for a terminal's backticks.
+pub fn sentence(words: &str) -> String {
+    let (mut letters, mut marks) = (words.chars(), ['“', '”'].into_iter().cycle());
+    let capitalised = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters);
+    capitalised.map(|letter| if letter == '`' { marks.next().unwrap_or(letter) } else { letter }).collect()
+}
+
 /// Gives a new context the fonts and both styles.
 pub fn install(context: &Context) {
     let mut fonts = egui::FontDefinitions::default();
@@ -129,7 +136,11 @@ pub fn install(context: &Context) {
             paint(&mut style.visuals, colours_of(theme));
         });
     }
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A drag in a view ends the typing in a field, as a click does.
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+    });
 }
 
 fn space(style: &mut Style, measures: &Measures) {

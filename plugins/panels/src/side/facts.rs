@@ -59,7 +59,7 @@ impl Bench<'_> {
         };
         for finding in snapshot.report().findings.iter().filter(concerns).take(MOST) {
             let (glyph, colour) = mark_of(finding, colours(ui));
-            ui.add_space(4.0);
+            ui.add_space(10.0);
             ui.add(Label::new(RichText::new(format!("{glyph} {}", sentence(&finding.message))).color(colour)).wrap());
             note(ui, &sentence(&finding.hint));
             self.fix(ui, finding);

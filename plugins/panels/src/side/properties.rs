@@ -144,9 +144,6 @@ impl Bench<'_> {
                 at_right(ui, |ui| self.icons(ui, &[Desk::Delete]));
             }
         });
-        if count == 1 {
-            self.findings_of(ui, &ids[0], element.as_ref());
-        }
         match (&declared, &element) {
             (Ok(declared), _) if ids.len() <= MOST && declared.iter().map(kind_of).all_equal() => {
                 self.fields(ui, ids, declared)
@@ -154,6 +151,9 @@ impl Bench<'_> {
             (_, Some(element)) if element.linked.is_some() => self.linked(ui, element),
             (Err(reason), _) => note(ui, &sentence(reason)),
             _ => {}
+        }
+        if count == 1 {
+            self.findings_of(ui, &ids[0], element.as_ref());
         }
         element.iter().for_each(|element| measurements(ui, element, units));
     }

@@ -214,9 +214,9 @@ impl Stage {
     fn click(&mut self, cursor: Cursor) {
         match (self.hand.target.clone(), self.hand.target.picked()) {
             (Target::Line(line, _), _) => self.selection = Selection::Line(line),
-            (Target::Bay(line, width), _) => {
+            (Target::Bay(line, width, at), _) => {
                 let text = modeller_language::format_length(width, self.work().units());
-                self.hand.entry = Some(Entry::new(Purpose::Bay(line), text, cursor.screen));
+                self.hand.entry = Some(Entry::new(Purpose::Bay(line), text, at));
             }
             (_, Some(picked)) => self.selection.choose(picked, cursor.is_shifted),
             (Target::Nothing, _) if !cursor.is_shifted => self.selection = Selection::Nothing,

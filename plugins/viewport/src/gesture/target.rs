@@ -19,8 +19,8 @@ pub enum Target {
     #[default]
     Nothing,
     Line(Id, Axis),
-    /// The dimension of the bay that ends at a line, and its width.
-    Bay(Id, f64),
+    /// The dimension of the bay that ends at a line, its width, and where it is lettered.
+    Bay(Id, f64, egui::Pos2),
     Handle(Id, DVec2),
     /// With the height at which it was met.
     Element(Arc<Element>, f64),
@@ -58,7 +58,7 @@ impl Stage {
         }
         let bay = || {
             let tab = tabs.iter().find(|tab| !eye.is_solid() && tab.is_bay_at(pointer))?;
-            Some(Target::Bay(tab.name.clone(), tab.bay?.1))
+            tab.bay.map(|([from, to], width)| Target::Bay(tab.name.clone(), width, from.lerp(to, 0.5)))
         };
         let handle = || {
             let (entity, handles) = self.handles()?;
@@ -74,11 +74,19 @@ impl Stage {
                 .find(|(_, ends)| is_under(*ends))
                 .map(|(id, _)| Target::Entity(id))
         };
-        bubble.or_else(bay).or_else(handle).or_else(stroke).unwrap_or_else(|| match self.element_under(cursor) {
-            Some((element, z)) if near.is_none() || !is_floor(&element) || eye.is_solid() => {
-                Target::Element(element, z)
+        // What could not be built is reached by its finding's mark.
+        let unbuilt = || {
+            let (finding, _) = self.marked_findings(eye).find(|(_, at)| at.distance(pointer) < 1.3 * reach)?;
+            let is_built = self.current.building().elements().any(|element| element.entity == finding.entity);
+            (!is_built).then(|| Target::Entity(finding.entity.clone()))
+        };
+        bubble.or_else(bay).or_else(handle).or_else(stroke).or_else(unbuilt).unwrap_or_else(|| {
+            match self.element_under(cursor) {
+                Some((element, z)) if near.is_none() || !is_floor(&element) || eye.is_solid() => {
+                    Target::Element(element, z)
+                }
+                _ => near.unwrap_or_default(),
             }
-            _ => near.unwrap_or_default(),
         })
     }
 
