@@ -1,6 +1,7 @@
 //! The orbit, and the flights between it and the building.
 
 use modeller_geometry::{Aabb, DVec2, DVec3, Degrees, dvec2};
+use modeller_model::{Element, Kind, Part};
 
 use crate::course::{Look, Node, SPACING, straight};
 use crate::smooth::eased;
@@ -95,7 +96,15 @@ impl Orbit {
         for (climb, veer) in shapes.chain([(f64::INFINITY, 0.0)]) {
             let (eyes, angle) = self.curve(threshold, bound, climb, Degrees(veer), solids.bounds.max.z);
             let nodes = self.directed(&eyes, threshold, bound, pace);
-            let faults = 100 * hits(solids, &nodes, 0.0) + hits(solids, &nodes, MARGIN);
+            let is_behind_a_tree = |eye: &&DVec3| {
+                let is_planting = |element: &Element, _: &Part| element.kind == Kind::Planting;
+                let aside = (self.centre - **eye).cross(DVec3::Z) * 0.15;
+                [-1.0, 0.0, 1.0]
+                    .iter()
+                    .any(|side| solids.first(**eye, eye.midpoint(self.centre + aside * *side), is_planting).is_some())
+            };
+            let hidden = eyes.iter().rev().step_by(8).take(3).filter(is_behind_a_tree).count();
+            let faults = 100 * hits(solids, &nodes, 0.0) + hits(solids, &nodes, MARGIN) + hidden;
             if best.as_ref().is_none_or(|best| faults < best.0) {
                 best = Some((faults, nodes, angle));
             }

@@ -54,6 +54,8 @@ pub enum Pause {
     Spin { turn: Degrees, facing: DVec2 },
     /// Exactly so many seconds with nothing moving.
     Hold { seconds: f64, facing: DVec2 },
+    /// A moment in which to come to rest, looking this way.
+    Settle(Look),
     /// At least so many seconds in which to look round.
     Glance { seconds: f64 },
 }
@@ -125,7 +127,7 @@ impl Course {
     /// Where a band has no room to run on, the camera stops at its end rather than cut the corner.
     fn settle(&mut self, phase: Phase, lead: &[Node]) {
         if lead[0].eye.distance(lead[lead.len() - 1].eye) < 1.5 * SPACING {
-            self.pause(Pause::Glance { seconds: 0.0 }, phase);
+            self.pause(Pause::Settle(lead[0].look), phase);
         }
     }
 

@@ -65,6 +65,7 @@ impl Draft {
             Pause::Glance { seconds } => {
                 (0..(seconds / BEAT) as usize).for_each(|_| self.stand(Look::Ahead, BEAT, false))
             }
+            Pause::Settle(look) => self.stand(look, BEAT, false),
             Pause::Spin { turn, facing } => {
                 let beats = ((turn.0.abs() / SPIN_RATE + SPIN_UP) / BEAT).ceil();
                 let rate = |beat: usize| ((beat as f64 + 0.5).min(beats - beat as f64 - 0.5) * BEAT).min(SPIN_UP);
@@ -82,6 +83,8 @@ impl Draft {
 
     /// From rest to rest.
     fn glide(&mut self, nodes: &[Node]) {
+        // A spin may have left the camera facing another way than it came.
+        let leaving = self.keys[self.keys.len() - 1].look;
         let speeds = speeds(nodes);
         let mut times = vec![0.0];
         for (pair, speeds) in nodes.windows(2).zip(speeds.windows(2)) {
@@ -102,7 +105,7 @@ impl Draft {
             } else {
                 spent
             };
-            let look = match (nodes[from].look, nodes[to].look) {
+            let look = match (if from == 0 { leaving } else { nodes[from].look }, nodes[to].look) {
                 (Look::At(one), Look::At(other)) => Look::At(one.lerp(other, share)),
                 (one, other) => {
                     if share < 0.5 {
@@ -123,7 +126,9 @@ fn speeds(nodes: &[Node]) -> Vec<f64> {
         let (into, out) = (three[1].eye - three[0].eye, three[2].eye - three[1].eye);
         let curvature =
             2.0 * into.normalize_or_zero().distance(out.normalize_or_zero()) / (into.length() + out.length());
-        (0.6 * three[1].speed / curvature).sqrt().max(0.15).min(three[1].speed)
+        // Turning right back is a stop, however far apart the nodes are.
+        let straightness = (into.normalize_or_zero() + out.normalize_or_zero()).length() / 2.0;
+        ((0.6 * three[1].speed / curvature).sqrt() * straightness).max(0.05).min(three[1].speed)
     };
     let mut speeds: Vec<f64> = [0.0].into_iter().chain(nodes.windows(3).map(round_the_bend)).chain([0.0]).collect();
     let forwards = (1..nodes.len()).map(|i| (i - 1, i));

@@ -32,18 +32,19 @@ pub struct Pilot<'a> {
     pub entrances: Vec<Entrance>,
     /// Metres a second on foot.
     pub pace: f64,
+    built: Aabb,
 }
 
 impl<'a> Pilot<'a> {
     pub fn new(building: &Building, film: &Film, solids: &'a Solids, pace: f64) -> Self {
-        let framed =
-            building.built_bounds().union(Aabb::of(film.bands.iter().flat_map(|band| [band.start(), band.end()])));
+        let built = building.built_bounds();
+        let framed = if built.is_empty() { Aabb::of(film.bands.iter().map(|band| band.centre)) } else { built };
         // Piles and basements are under the ground.
         let ground = building.ground_storey().map_or(f64::MIN, |storey| storey.elevation - 1.0);
         let is_buried = building.of_kind(Kind::Room).next().is_some() && (framed.min.z..framed.max.z).contains(&ground);
         let framed = if is_buried { Aabb { min: framed.min.with_z(ground), ..framed } } else { framed };
         let orbit = Orbit::new(framed, film.fov, solids);
-        Self { solids, router: Router::new(building), orbit, entrances: entrances(building, solids), pace }
+        Self { solids, router: Router::new(building), orbit, entrances: entrances(building, solids), pace, built }
     }
 
     /// The dive, the spin, each band with the hop to the next, the fly-out and the orbit.
@@ -92,9 +93,10 @@ impl<'a> Pilot<'a> {
         let leaving = self.lead(from.end(), from.direction, from.direction, most(from));
         let arriving = self.lead(to.start(), -to.direction, to.direction, most(to));
         let goal = arriving[arriving.len() - 1].eye;
-        if runs_on && gap.reject_from(from.direction.extend(0.0)).length() < 0.01 + 0.1 * gap.length() {
+        let is_in_line = gap.reject_from(from.direction.extend(0.0)).length() < 0.01 + 0.1 * gap.length();
+        if runs_on && is_in_line && self.solids.is_clear(from.end(), to.start(), 0.25) {
             course.fly(Phase::Hop, leaving);
-            course.fly(Phase::Hop, self.hop(course.end(), goal, from.direction, -to.direction));
+            course.fly(Phase::Hop, straight(course.end(), goal, 0.1, self.pace));
             return course.fly(Phase::Hop, arriving.into_iter().rev());
         }
         course.leave(Phase::Hop, leaving);
@@ -179,7 +181,11 @@ impl<'a> Pilot<'a> {
             let height = usual + near(heights[0], step as f64) + near(heights[1], steps - step as f64);
             node.eye.z += self.headroom(node.eye, height);
             // Far from both ends of a long walk there is nothing to linger over.
-            node.speed *= 1.0 + 0.7 * eased(((step as f64).min(steps - step as f64) * SPACING - 5.0) / 8.0);
+            let from_ends = (step as f64).min(steps - step as f64) * SPACING;
+            node.speed *= 1.0 + 0.7 * eased((from_ends - 5.0) / 8.0);
+            if from_ends > 2.5 && !self.built.is_empty() && !self.built.plan().contains(node.eye.truncate()) {
+                node.look = Look::Towards(self.built.centre().with_z(node.eye.z));
+            }
         }
         floor.truncate(steps as usize);
         floor[0].eye = from;

@@ -182,6 +182,39 @@ fn a_band_through_a_wall_is_reported_once() {
 }
 
 #[test]
+fn a_band_that_starts_inside_something_is_blamed_for_it() {
+    let tank = r#"{"t":"box","id":"tank","at":"A+7/1+3","size":[1,1,2.5]}"#;
+    let (_, plan) = planned(&[HALL, NO_SPIN, EAST, tank]);
+    assert_eq!(
+        plan.collisions().iter().map(|hit| (hit.id.as_str(), hit.band.as_deref())).collect::<Vec<_>>(),
+        [("tank", Some("walk"))]
+    );
+}
+
+#[test]
+fn a_hop_gets_past_a_duct_that_crosses_the_room_at_eye_height() {
+    let duct = r#"{"t":"duct","path":["A+16/1-1","A+16/2+1"],"z":1.7,"size":[0.4,0.3]}"#;
+    let near = r#"{"t":"band","centre":"A+17.6/1+3","direction":"east","length":2,"z":1.65}"#;
+    let (_, plan) = planned(&[HALL, NO_SPIN, &EAST.replace("A+10", "A+12.4"), near, duct]);
+    assert_well_flown(&plan, "duct");
+    assert!(poses(&plan).iter().all(|pose| pose.phase != Phase::Hop || (15.0..17.0).contains(&pose.eye.x)));
+}
+
+#[test]
+fn an_outer_wall_is_plastered_indoors_and_a_floor_underneath() {
+    let house = HOUSE.replace(r#""id":"house","#, r#""id":"house","material":"brick","floor":"oak","#);
+    let (_, plan) = planned(&[&house]);
+    let redness = |eye: DVec3, way: DVec3| {
+        let camera = modeller_render::Camera::new(eye, eye + way, modeller_geometry::Degrees(20.0));
+        let pixels = plan.renderer().draw(&camera, Size::new(32, 32).unwrap()).rgb;
+        pixels.chunks(3).map(|rgb| f64::from(rgb[0]) - f64::from(rgb[2])).sum::<f64>() / 1024.0
+    };
+    let (inside, outside) = (dvec3(2.0, 4.0, 1.5), dvec3(-3.0, 4.0, 1.5));
+    assert!(redness(outside, DVec3::X) > 60.0 && redness(inside, DVec3::NEG_Z) > 35.0);
+    assert!(redness(inside, DVec3::NEG_X) < 25.0 && redness(inside, DVec3::Z) < 25.0);
+}
+
+#[test]
 fn a_hop_with_no_inner_door_goes_out_and_round() {
     let beyond = r#"{"t":"band","centre":"A+22/1+3","direction":"east","length":2}"#;
     let (_, plan) = planned(&[HALL, NO_SPIN, SCREEN, EAST, beyond]);

@@ -26,7 +26,7 @@ pub enum View {
 
 /// One finished picture of a building.
 pub fn render(building: &Building, view: &View, size: Size, overlay: bool) -> Result<Image, Error> {
-    let scene = view.scene(building)?;
+    let scene = view.scene(building, overlay)?;
     let camera = view.camera(building, &scene, size.aspect())?;
     Ok(Renderer::new(&scene, Quality::Still).with_overlay(overlay).draw(&camera, size))
 }
@@ -56,24 +56,42 @@ impl View {
             .ok_or_else(|| unknown(name, building))
     }
 
-    pub fn scene(&self, building: &Building) -> Result<Scene, Error> {
+    pub fn scene(&self, building: &Building, overlay: bool) -> Result<Scene, Error> {
         let Self::Cutaway(id) = self else { return Ok(Scene::new(building)) };
         let storey = building.storey(id).ok_or_else(|| unknown(id, building))?;
         // Above the sills and worktops, below the door heads, and off any round height where a face may lie.
-        Ok(Scene::cut_away(building, storey, storey.elevation + (0.8 * storey.height).clamp(0.3, 1.5) + 0.0037))
+        Ok(Scene::cut_away(
+            building,
+            storey,
+            storey.elevation + (0.8 * storey.height).clamp(0.3, 1.5) + 0.0037,
+            overlay,
+        ))
     }
 
     /// The camera for this view of [`Self::scene`], in a picture `aspect` times as wide as high.
     pub fn camera(&self, building: &Building, scene: &Scene, aspect: f64) -> Result<Camera, Error> {
+        let outline = if matches!(self, Self::Room(_) | Self::Eye(_)) { Vec::new() } else { outline(scene) };
         let framed = |bearing: Degrees, climb: f64, fov: f64| {
             let climb = Degrees(climb).direction();
             let back = (bearing.bearing() * climb.x).extend(climb.y);
             let standing = building.ground_storey().map_or(0.0, |storey| storey.elevation).max(scene.ground.level);
-            frame(&outline(scene), back, matches!(self, Self::Outside(_)).then_some(standing), Degrees(fov), aspect)
+            frame(&outline, back, matches!(self, Self::Outside(_)).then_some(standing), Degrees(fov), aspect)
         };
         match self {
             // Square on to a corner, a building looks flatter than from a little to one side.
-            Self::Outside(bearing) => Ok(framed(favouring_length(*bearing, scene.built_bounds), 2.0, 34.0)),
+            Self::Outside(bearing) => {
+                let aside =
+                    |turn: f64| framed(Degrees(favouring_length(*bearing, scene.built_bounds).0 + turn), 2.0, 34.0);
+                let mut best = (f64::INFINITY, aside(0.0));
+                for turn in [0.0, -10.0, 10.0, -20.0, 20.0f64] {
+                    if best.0 > 0.002 * turn.abs() {
+                        let camera = if turn == 0.0 { best.1 } else { aside(turn) };
+                        let cost = behind_trees(&camera, scene, aspect) + 0.002 * turn.abs();
+                        best = if cost < best.0 { (cost, camera) } else { best };
+                    }
+                }
+                Ok(best.1)
+            }
             Self::Aerial(bearing) => Ok(framed(favouring_length(*bearing, scene.built_bounds), 36.0, 30.0)),
             Self::Top => Ok(framed(Degrees(180.0), 90.0, 20.0)),
             Self::Cutaway(_) => {
@@ -142,6 +160,17 @@ fn favouring_length(bearing: Degrees, bounds: Aabb) -> Degrees {
     let towards = bearing.bearing();
     let longer = if bounds.size().x >= bounds.size().y { 1.0 } else { -1.0 };
     Degrees(bearing.0 - 18.0 * longer * towards.x * towards.y)
+}
+
+/// About what share of the building is behind trees.
+fn behind_trees(camera: &Camera, scene: &Scene, aspect: f64) -> f64 {
+    let frustum = camera.frustum(aspect);
+    let in_picture = |bounds: Aabb| Rect::of(bounds.corners().into_iter().filter_map(|corner| frustum.project(corner)));
+    let (whole, distance) = (in_picture(scene.built_bounds), camera.eye.distance(scene.built_bounds.centre()));
+    let trees =
+        scene.pieces().filter(|piece| piece.is_foliage && camera.eye.distance(piece.bounds.centre()) < distance);
+    let hidden: f64 = trees.map(|tree| in_picture(tree.bounds).intersection(whole).size().element_product()).sum();
+    hidden / whole.size().element_product().max(1e-9)
 }
 
 /// Points that a picture of the whole building must hold: the corners of what shows above the ground.
@@ -237,7 +266,11 @@ fn inside(building: &Building, element: &Element, room: &Room, aspect: f64) -> C
         |eye: &DVec2| plan.depth(*eye) > 0.12 && !obstacles.iter().any(|rect| rect.grown(0.25).contains(*eye));
     let best = stands.filter(is_free).map(|eye| (score(eye), eye)).max_by(|a, b| a.0.total_cmp(&b.0));
     let eye = best.map_or(heart, |(_, eye)| eye);
-    let gaze = (heart - eye).normalize_or(DVec2::Y);
+    // Straight down a long room, the wall at the camera's elbow would fill a third of the picture.
+    let ahead = (heart - eye).normalize_or(DVec2::Y);
+    let turns = floor.iter().map(|&point| ahead.perp_dot((point - eye).normalize_or_zero()));
+    let (least, most) = turns.fold((0.0f64, 0.0f64), |(least, most), turn| (least.min(turn), most.max(turn)));
+    let gaze = (ahead + ahead.perp() * 0.4 * (least + most)).normalize();
     let fov = Degrees(2.0 * Degrees::of(dvec2(1.0, 0.95 / aspect.max(1.3))).0);
     let rise = ((element.bounds.centre().z - height) / eye.distance(heart).max(1.0)).clamp(-0.1, 0.15) - 0.03;
     Camera { shift: dvec2(0.0, rise), ..Camera::new(eye.extend(height), (eye + gaze).extend(height), fov) }

@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use modeller_geometry::{DVec2, Rect, Segment, ring_edges};
+use modeller_geometry::{DVec2, Rect, Segment, dvec2, ring_edges};
 use rustc_hash::FxHashMap;
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
@@ -10,6 +10,9 @@ use crate::ring::Pieces;
 
 /// No triangle, vertex or beam.
 pub const NONE: u32 = u32::MAX;
+
+/// Millimetres. A very long edge is cut into pieces about this long.
+const PIECE: f64 = 12_000.0;
 
 /// Everywhere on one level that a walker's centre may be, as triangles.
 pub struct NavMesh {
@@ -135,7 +138,17 @@ fn triangulate(pieces: &Pieces) -> (Cdt, Vec<[usize; 2]>) {
             })
         };
         let ring: Vec<usize> = ring.iter().map(number).collect();
-        edges.extend((0..ring.len()).map(|i| [ring[i], ring[(i + 1) % ring.len()]]));
+        for (mut from, to) in (0..ring.len()).map(|i| (ring[i], ring[(i + 1) % ring.len()])) {
+            // Whole, a very long wall would have a fan of slivers to every corner opposite, and each walk would cross them all.
+            let [start, end] = [from, to].map(|point| dvec2(points[point].x, points[point].y));
+            let pieces =
+                if start.distance(end) > 3.0 * PIECE { (start.distance(end) / PIECE).min(1e4) as u32 } else { 1 };
+            for point in (1..pieces).map(|piece| start + (end - start) * (f64::from(piece) / f64::from(pieces))) {
+                points.push(Point2::new(point.x, point.y));
+                edges.push([std::mem::replace(&mut from, points.len() - 1), points.len() - 1]);
+            }
+            edges.push([from, to]);
+        }
     }
     let cdt = Cdt::try_bulk_load_cdt(points, edges.clone(), |_| ()).expect("whole millimetres are valid coordinates");
     (cdt, edges)
@@ -196,7 +209,7 @@ fn corners(points: &[DVec2], cells: &[Cell]) -> Vec<Corner> {
     }
     let corner = |(edges, into, out): (u32, DVec2, DVec2)| match edges {
         2.. => Corner::Pinched,
-        _ if into.perp_dot(out) < 0.0 => Corner::Jutting((out - into).normalize_or_zero()),
+        _ if into.perp_dot(out) < -1e-9 => Corner::Jutting((out - into).normalize_or_zero()),
         _ => Corner::Hollow,
     };
     turns.into_iter().map(corner).collect()

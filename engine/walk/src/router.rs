@@ -70,11 +70,9 @@ impl Router {
     /// The way to whichever goal is the shortest walk away, and that goal's number. It goes round
     /// furniture and open door leaves if it can do so without a long detour.
     pub fn route(&self, from: DVec3, goals: &[DVec3]) -> Option<(usize, Vec<Waypoint>)> {
-        let stroll = self.search(Gait::Stroll, from, goals);
-        let crow = goals.iter().map(|goal| goal.distance(from)).fold(f64::INFINITY, f64::min);
-        let is_fair = |shortest: f64| stroll.as_ref().is_some_and(|stroll| stroll.length < 1.6 * shortest + 8.0);
-        let squeeze = if is_fair(crow) { None } else { self.search(Gait::Squeeze, from, goals) };
-        let squeeze = squeeze.filter(|squeeze| !is_fair(squeeze.length));
+        let stroll = self.search(Gait::Stroll, from, goals, f64::INFINITY);
+        let worth_it = stroll.as_ref().map_or(f64::INFINITY, |stroll| (stroll.length - 8.0) / 1.6);
+        let squeeze = self.search(Gait::Squeeze, from, goals, worth_it);
         squeeze.or(stroll).map(|way| (way.goal, way.points))
     }
 
@@ -148,10 +146,11 @@ impl Router {
         walked.get(&level)?.to(access).map(|(distance, spot)| (distance, level, spot))
     }
 
-    /// Looks nearby first, so that a short route in a large building stays cheap.
-    fn search(&self, gait: Gait, from: DVec3, goals: &[DVec3]) -> Option<Way> {
-        let crow = goals.iter().map(|goal| goal.distance(from)).reduce(f64::min)?;
-        [2.0 * crow + 20.0, 8.0 * crow + 150.0, f64::INFINITY].into_iter().find_map(|limit| {
+    /// A way of at most `longest` metres. It looks nearby first, so that a short route in a large building stays cheap.
+    fn search(&self, gait: Gait, from: DVec3, goals: &[DVec3], longest: f64) -> Option<Way> {
+        let crow = goals.iter().map(|goal| goal.distance(from)).reduce(f64::min).filter(|&crow| crow < longest)?;
+        let nearer = [1.0, 2.0, 4.0, 10.0].into_iter().map(|times| times * (2.0 * crow + 20.0));
+        nearer.take_while(|&limit| limit < longest).chain([longest]).find_map(|limit| {
             let walked = self.walk(gait, from, limit);
             let in_reach = goals.iter().enumerate().filter(|(_, goal)| goal.distance(from) <= limit);
             let arrivals = in_reach.filter_map(|(goal, &eye)| Some((goal, self.arrival(gait, &walked, eye)?)));

@@ -67,6 +67,12 @@ fn a_walk_goes_round_the_end_of_a_wall() {
 }
 
 #[test]
+fn a_very_long_room_with_many_doors_is_left_by_the_nearest() {
+    let doors = r#"{"t":"door","room":"hall","side":"south","count":200}"#;
+    assert_near(travel(&[&SHED.replace("[10]", "[800]"), doors], "hall"), 2f64.hypot(5.85), 0.1);
+}
+
+#[test]
 fn a_walk_goes_round_a_void() {
     let void = r#"{"t":"void","rect":["A+7/1","A+8/1+5"]}"#;
     assert_near(travel(&[SHED, WEST_DOOR, void], "hall"), 7f64.hypot(2.0) + 1.0 + 1.85f64.hypot(4.85), 0.1);

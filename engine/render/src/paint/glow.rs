@@ -26,7 +26,7 @@ const SIDE: i32 = 8;
 const RAYS: usize = 96;
 
 /// The light on a wall of an ordinary room.
-const USUAL: Vec3A = Vec3A::new(0.76, 0.75, 0.74);
+const USUAL: Vec3A = Vec3A::new(0.69, 0.68, 0.66);
 
 /// Metres from the eye between which the light fades to an even one.
 const FADE: [f32; 2] = [14.0, 24.0];
@@ -148,22 +148,22 @@ impl<'a> Glow<'a> {
                 sum += self.kept(point + step, 0, gather).map_or(Vec4::ZERO, |light| light.extend(1.0));
             }
         }
-        Some(gain(Vec3A::from_vec4(sum) / sum.w / USUAL, 0.5).into())
+        let share = Vec3A::from_vec4(sum) / sum.w / USUAL;
+        Some(gain(share.lerp(Vec3A::splat(share.element_sum() / 3.0), 0.4).max(Vec3A::splat(0.4)), 0.5).into())
     }
 }
 
 /// The mean of the light along a point's rays.
 #[multiversion(targets("x86_64+avx2"))]
 fn gather(glow: &mut Glow, point: IVec2) -> Option<Vec3> {
-    const FIRST_FEW: usize = 12;
     let ([across, up, normal], from, mut pending) = (glow.axes, glow.position(point), Pending::with_capacity(64));
     glow.surroundings.tracer.within(Ray::new(from, -normal), 1.6 * LIFT, &mut pending)?;
     let (mut sum, mut buried) = (Vec3A::ZERO, 0);
-    for (number, local) in glow.lattice.directions.iter().enumerate() {
+    for local in &glow.lattice.directions {
         let ray = Ray::new(from, across * local.x + up * local.y + normal * local.z);
         let hit = glow.surroundings.tracer.within(ray, f32::MAX, &mut pending);
         buried += usize::from(hit.as_ref().is_some_and(|hit| hit.is_from_inside && hit.distance < 1.0));
-        if number + 1 == FIRST_FEW && buried > FIRST_FEW / 2 {
+        if buried > RAYS / 12 {
             return None;
         }
         sum += glow.surroundings.radiance(ray, hit, 1.0).min(Vec3A::splat(5.0));

@@ -95,13 +95,14 @@ impl<'a> Light<'a> {
             + vec3(-0.04, -0.07, -0.13) * down;
         let inside = vec3(0.915, 0.9, 0.88) + 0.13 * turned + vec3(0.07, 0.08, 0.1) * up + 0.02 * down;
         let ambient = outside.lerp(inside, self.indoors);
-        let sun = vec3(0.53, 0.49, 0.41) + vec3(0.1, 0.085, 0.06) * up;
-        let sun = sun * normal.dot(self.sun).max(0.0).sqrt() * (1.0 + 0.1 * self.indoors);
+        let sun = vec3(0.54, 0.51, 0.45) + vec3(0.12, 0.1, 0.06) * up;
+        let sunny = normal.dot(self.sun).max(0.0);
+        let sun = sun * (0.4 * sunny.sqrt() + 0.65 * sunny) * (1.0 + 0.1 * self.indoors);
         // Indoors a dark finish is lifted a little, as it would be by light off the rest of the room.
         let colour = colour + (1.0 - colour) * 0.06 * self.indoors;
         let [shade, sunlit] = [ambient, ambient + sun].map(|light| shoulder(colour * light.map(f32::sqrt)));
         // To an eye that has got used to a room, sunlit things look pale rather than vivid.
-        [shade, sunlit.lerp(Vec3::splat(sunlit.max_element()), 0.3 * self.indoors)]
+        [shade, sunlit.lerp(Vec3::splat(sunlit.max_element()), 0.06 + 0.24 * self.indoors)]
     }
 
     /// The length of the ray through a pixel that goes one metre deep, and that ray.
@@ -124,7 +125,8 @@ impl<'a> Light<'a> {
         let (east, north) = (ray[0] * depth - middle.x, ray[1] * depth - middle.y);
         let square = east * east + north * north;
         let haze = square / (square + half);
-        let mottle = billows(east.clamp(-1e5, 1e5) * 0.13, north.clamp(-1e5, 1e5) * 0.13);
+        let scale = 36.0 / half.sqrt();
+        let mottle = billows(east.clamp(-1e5, 1e5) * scale, north.clamp(-1e5, 1e5) * scale);
         (1.0 + mottle * (0.03 - haze * 0.06).max(0.0), haze)
     }
 }

@@ -4,6 +4,7 @@
 //! each pixel is its shadow, its material's pattern, its share of a line and its ambient occlusion.
 
 mod bounce;
+mod crown;
 mod glow;
 mod ink;
 mod light;

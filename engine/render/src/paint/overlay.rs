@@ -28,7 +28,7 @@ pub struct Marks {
 
 impl Marks {
     /// A marker's radius in metres, and its least and greatest in widths of a line.
-    const MARKER: (f32, f32, f32) = (0.12, 3.5, 11.0);
+    const MARKER: (f32, f32, f32) = (0.12, 2.5, 11.0);
 
     pub fn new(scene: &Scene, lens: &Lens, width: f32, focal: f32) -> Self {
         let mut marks = Vec::new();

@@ -2,11 +2,13 @@
 //! samples as it has there.
 
 use glam::{Vec3, Vec3A};
+use modeller_model::Kind;
 use multiversion::multiversion;
 
+use super::crown::Crown;
 use super::glow::Glow;
 use super::pattern::Courses;
-use super::sky::{DISTANCE, billows, landscape, sky};
+use super::sky::{DISTANCE, landscape, sky};
 use super::{Canvas, Light, Tint, colour};
 use crate::raster::{Affine, Facet, LANES, Lanes, SAMPLES, Tile, each, floor};
 use crate::scene::{Layer, Piece};
@@ -90,31 +92,6 @@ struct Finish<'a> {
     crown: Option<Crown>,
 }
 
-/// A mass of leaves, lit as the rounded shape that its box holds.
-#[derive(Clone, Copy)]
-struct Crown {
-    /// From the eye.
-    middle: Vec3,
-    size: Vec3,
-}
-
-impl Crown {
-    /// How much sun the leaves at the end of a ray catch, and their tone.
-    #[inline(always)]
-    fn leaves(&self, ray: [Lanes; 3], depth: Lanes, sun: Vec3) -> (Lanes, Lanes) {
-        let [x, y, z] = each!(axis => ray[axis] * depth - self.middle[axis]; 0 1 2);
-        let (east, north, up) = (x / self.size.x, y / self.size.y, z / self.size.z);
-        let scale = 1.0 / (east * east + north * north + up * up + 1e-6).sqrt();
-        let boughs = billows((x + z * 0.6) * 1.3, (y - z * 0.8) * 1.3);
-        let leaves = billows((x - z * 0.7) * 5.0 + boughs, (y + z * 0.7) * 5.0) * (1.2 - depth * 0.012).clamp(0.0, 1.0);
-        let facing = (east * sun.x + north * sun.y + up * sun.z) * scale;
-        (
-            (facing * 0.9 + 0.25 + boughs * 0.45 + leaves * 0.5).clamp(0.0, 1.0),
-            0.95 + up * scale * 0.1 + boughs * 0.06 + leaves * 0.1,
-        )
-    }
-}
-
 impl<'a> Finish<'a> {
     #[inline(never)]
     fn new(facet: &Facet, piece: &Piece, light: &Light<'a>) -> Self {
@@ -124,17 +101,17 @@ impl<'a> Finish<'a> {
             .lerp(Vec3::splat(0.8), if piece.layer == Layer::Overlay { 0.85 } else { 0.0 });
         let [shade, sunlit] = light.on(own, normal);
         let sunny = normal.dot(light.sun);
-        let (middle, size) =
-            ((piece.bounds.centre() - light.lens.origin).as_vec3(), piece.bounds.size().as_vec3() + 0.01);
+        // A roof's edge is a fascia board.
+        let is_fascia = piece.kind == Kind::Roof && facet.normal.z.abs() < 0.01;
         Self {
             glow: Glow::new(facet, light).map(Box::new),
             shade,
             // Light that only grazes a face is too steep for the shadow map to follow.
             sunlit: shade.lerp(sunlit, (sunny / 0.12).clamp(0.0, 1.0)),
             slope: (sunny > 0.02).then(|| light.shadows.slope(normal)),
-            courses: Courses::new(piece.material.pattern, facet, light.lens),
+            courses: Courses::new(piece.material.pattern, facet, light.lens).filter(|_| !is_fascia),
             is_ground: piece.rank == 0,
-            crown: piece.is_foliage.then_some(Crown { middle, size }),
+            crown: piece.is_foliage.then(|| Crown::new(facet, piece, light)),
         }
     }
 
@@ -145,12 +122,8 @@ impl<'a> Finish<'a> {
         let mut tint = Tint::flat(self.shade);
         tint.0[3] = 1.0.into();
         if let Some(crown) = &self.crown {
-            // Only what stands clear of the crown shades it.
-            let [across, down, nearness] = light.in_shadow_map(x, y, depth);
-            let beyond = nearness + crown.size.max_element() * light.shadows.per_metre();
-            let open = light.shadows.light([across, down, beyond], Affine::default(), cover.above(0.0));
-            let (sun, tone) = crown.leaves(light.ray(x, y).1, depth, light.sun);
-            return Tint::flat(self.shade).mix(Tint::flat(self.sunlit), sun * open).dimmed(tone);
+            let (sun, tone) = crown.light([x, y, depth], cover.above(0.0), light);
+            return Tint::flat(self.shade).mix(Tint::flat(self.sunlit), sun).dimmed(tone);
         }
         if let Some(glow) = &mut self.glow {
             // The light changes slowly, so the two ends of the patch are enough.

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use glam::{DMat3, Mat3A, Vec2, Vec3, Vec3A};
 use modeller_geometry::DVec3;
+use modeller_model::Kind;
 
 use super::{Affine, Lens, Window};
 use crate::scene::{Crease, Piece, Placement};
@@ -119,7 +120,8 @@ impl<'a> Sight<'a> {
                     (2..count).for_each(|last| image.add([ring[0], ring[last - 1], ring[last]], lens));
                 }
             }
-            let is_broad = self.piece.encloses && face.area > 0.25;
+            let is_broad =
+                face.area > 0.25 && matches!(self.piece.kind, Kind::Wall | Kind::Slab | Kind::Roof | Kind::Ceiling);
             image.facets.push(Facet { nearness: lens.plane(normal, distance / lift), normal, distance, is_broad });
         }
         let round = |run: &[Flat]| run.iter().fold(Window::EMPTY, |all, flat| all.union(flat.window));

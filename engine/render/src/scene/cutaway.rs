@@ -11,11 +11,11 @@ use super::ground::sheet;
 use super::{Ground, Scene};
 
 impl Scene {
-    /// The scene under the level `z`, with the cuts capped. The storey's own services stay whole.
-    pub fn cut_away(building: &Building, storey: &Storey, z: f64) -> Self {
+    /// The scene under the level `z`, with the cuts capped. For an `overlay`, the storey's own services stay whole.
+    pub fn cut_away(building: &Building, storey: &Storey, z: f64, overlay: bool) -> Self {
         let cap = Arc::new(Material { name: "cut".into(), colour: [58, 60, 66, 255], pattern: Pattern::Plain });
         let remains = |element: &Arc<Element>| match element.kind {
-            kind if kind.is_overlay() => (element.storey == storey.id).then(|| element.clone()),
+            kind if overlay && kind.is_overlay() => (element.storey == storey.id).then(|| element.clone()),
             _ if element.bounds.max.z <= z => Some(element.clone()),
             Kind::Planting => (element.bounds.min.z < z && storey.elevation >= 0.0).then(|| element.clone()),
             _ if element.bounds.min.z >= z => None,

@@ -6,6 +6,7 @@ use glam::Vec3;
 use modeller_geometry::{DVec2, DVec3, Mesh, Plane, Shape, Triangle, triangle_normal};
 use rustc_hash::FxHashMap;
 
+use super::foliage::leafy;
 use crate::trace::Hull;
 
 #[derive(Debug)]
@@ -13,6 +14,8 @@ pub struct Form {
     shape: Arc<Shape>,
     /// Where it is only some of the shape's faces: a lining, and whether they are those or the rest.
     share: Option<(Lining, bool)>,
+    /// How many leaves it is dressed in.
+    leaves: usize,
     skin: OnceLock<Skin>,
     creases: OnceLock<Vec<Crease>>,
     hull: OnceLock<Hull>,
@@ -103,7 +106,11 @@ pub struct Crease {
 
 impl Form {
     pub fn new(shape: Arc<Shape>) -> Self {
-        Self { shape, share: None, skin: OnceLock::new(), creases: OnceLock::new(), hull: OnceLock::new() }
+        Self { shape, share: None, leaves: 0, skin: OnceLock::new(), creases: OnceLock::new(), hull: OnceLock::new() }
+    }
+
+    pub fn leafy(shape: Arc<Shape>, leaves: usize) -> Self {
+        Self { leaves, ..Self::new(shape) }
     }
 
     /// The faces that a lining leaves, and those that it covers.
@@ -114,6 +121,9 @@ impl Form {
     pub fn skin(&self) -> &Skin {
         self.skin.get_or_init(|| {
             let mesh = self.shape.mesh();
+            if let Some(leafy) = (self.leaves > 0).then(|| leafy(mesh, self.leaves)).flatten() {
+                return Skin::new(&leafy, self.shape.bounds().centre(), true);
+            }
             let two_sided = self.shape.prisms().is_empty() && !(mesh.is_closed() && mesh.signed_volume() > 0.0);
             let share = self.share.map(|(lining, wanted)| {
                 Mesh::welded(lining.divide(mesh).into_iter().filter(|face| face.1 == wanted).map(|face| face.0))
@@ -130,7 +140,7 @@ impl Form {
     pub fn creases(&self) -> &[Crease] {
         self.creases.get_or_init(|| {
             let middle = self.shape.bounds().centre();
-            let edges = if matches!(self.share, Some((_, true))) { &[] } else { self.shape.edges() };
+            let edges = if self.leaves > 0 || matches!(self.share, Some((_, true))) { &[] } else { self.shape.edges() };
             let creases = edges.iter().map(|edge| Crease {
                 ends: [edge.from, edge.to].map(|end| (end - middle).as_vec3()),
                 normals: edge.normals.map(|normal| normal.as_vec3()),

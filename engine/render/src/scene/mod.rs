@@ -3,6 +3,7 @@
 mod cutaway;
 mod door;
 mod finish;
+mod foliage;
 mod form;
 mod ground;
 mod merged;
@@ -67,8 +68,7 @@ pub struct Piece {
     pub(crate) seamless: bool,
     /// Whether it is drawn as a mass of leaves, with no facets or lines.
     pub(crate) is_foliage: bool,
-    /// Whether it is of a wall, floor, roof or ceiling.
-    pub(crate) encloses: bool,
+    pub(crate) kind: Kind,
 }
 
 /// How a piece is drawn.
@@ -98,7 +98,8 @@ impl Scene {
         let earlier: FxHashMap<&Id, &Arc<Chunk>> = earlier.iter().map(|chunk| (&chunk.storey, chunk)).collect();
         let kept = |storey: &Storey| earlier.get(&storey.id).filter(|old| Arc::ptr_eq(&old.elements, &storey.elements));
         let changed = building.storeys.iter().filter(|storey| kept(storey).is_none());
-        let forms = Forms::of(changed.flat_map(|storey| storey.elements.iter()));
+        let forms =
+            Forms::of(changed.flat_map(|storey| storey.elements.iter()), building.of_kind(Kind::Planting).count());
         let chunk = |storey| kept(storey).map_or_else(|| Arc::new(Chunk::new(storey, &forms)), |&old| old.clone());
         let chunks: Vec<Arc<Chunk>> = building.storeys.par_iter().map(chunk).collect();
         let [bearing, height] = Self::SUN;
@@ -123,14 +124,27 @@ impl Scene {
     }
 }
 
+fn is_foliage(kind: Kind, material: &Material, bounds: Aabb) -> bool {
+    kind == Kind::Planting && material.colour[1] > material.colour[0] && bounds.size().z > 0.4
+}
+
 /// One form for each distinct shape, by the shape's address.
 struct Forms(FxHashMap<usize, Arc<Form>>);
 
 impl Forms {
-    fn of<'a>(elements: impl Iterator<Item = &'a Arc<Element>>) -> Self {
+    /// Leaves for one tree, and for all of them together.
+    const LEAVES: [usize; 2] = [5_000, 40_000];
+
+    fn of<'a>(elements: impl Iterator<Item = &'a Arc<Element>>, plants: usize) -> Self {
+        let leaves = (Self::LEAVES[1] / plants.max(1)).min(Self::LEAVES[0]);
         let mut forms = FxHashMap::default();
-        for shape in elements.flat_map(|element| element.solids()).map(|solid| solid.shape()) {
-            forms.entry(Arc::as_ptr(shape).addr()).or_insert_with(|| Arc::new(Form::new(shape.clone())));
+        for (kind, part) in elements.flat_map(|element| element.parts.iter().map(|part| (element.kind, part))) {
+            let shape = part.solid.shape();
+            let form = || match leaves > 200 && is_foliage(kind, &part.material, shape.bounds()) {
+                true => Form::leafy(shape.clone(), leaves),
+                false => Form::new(shape.clone()),
+            };
+            forms.entry(Arc::as_ptr(shape).addr()).or_insert_with(|| Arc::new(form()));
         }
         Self(forms)
     }
@@ -181,6 +195,7 @@ impl Piece {
             _ => 3,
         };
         let [red, green, blue, _] = material.colour.map(u32::from);
+        let is_foliage = is_foliage(kind, &material, bounds);
         let layer = match kind {
             _ if kind.is_overlay() => Layer::Overlay,
             _ if material.is_transparent() => Layer::Glass,
@@ -196,8 +211,8 @@ impl Piece {
             // The colour settles ties within a kind, the same way in every frame.
             rank: 1 + precedence * 7 + ((red + 3 * green + 5 * blue) % 7) as u8,
             seamless: precedence < 3,
-            encloses: matches!(kind, Kind::Wall | Kind::Slab | Kind::Roof | Kind::Ceiling),
-            is_foliage: kind == Kind::Planting && green > red && bounds.size().z > 0.4,
+            kind,
+            is_foliage,
         }
     }
 }

@@ -30,7 +30,7 @@ fn what_is_in_the_frustum_is_on_screen_whatever_stands_before_it() {
     let mut random = fastrand::Rng::with_seed(3);
     let (start, end) = (dvec3(1.0, 1.0, 2.5), dvec3(5.0, 1.0, 2.5));
     for service in [marker(dvec3(4.0, 3.0, 1.5)), duct(&[start, end], 0.002), duct(&[start, end], 0.15)] {
-        let scene = Scene::new(&building(hut().into_iter().chain([service])));
+        let scene = Scene::new(&building(hut().into_iter().filter(|e| e.kind != Kind::Door).chain([service])));
         let (with, without) =
             (Renderer::new(&scene, Quality::Film), Renderer::new(&scene, Quality::Film).with_overlay(false));
         let (points, mut counts) = (&scene.items().next().unwrap().points, [0, 0]);

@@ -30,10 +30,20 @@ fn a_compass_view_stands_on_its_side_and_keeps_verticals_upright() {
 }
 
 #[test]
+fn a_compass_view_steps_aside_for_a_tree() {
+    let camera = |building: &Building| {
+        View::named("south", building).unwrap().camera(building, &Scene::new(building), 1.5).unwrap()
+    };
+    let tree = block(Kind::Planting, [2.4, -6.6, 0.5], [3.6, -5.4, 3.0], GREEN);
+    assert!((camera(&building(hut())).eye.x - 3.0).abs() < 0.01);
+    assert!((camera(&building(hut().into_iter().chain([tree]))).eye.x - 3.0).abs() > 2.0);
+}
+
+#[test]
 fn a_cutaway_shows_the_floor_and_caps_the_walls() {
     let hut = building(hut().into_iter().chain([block(Kind::Furniture, [2.0, 2.0, 0.0], [4.0, 3.5, 0.4], GREEN)]));
     let view = View::named("cutaway-ground floor", &hut).unwrap();
-    let camera = view.camera(&hut, &view.scene(&hut).unwrap(), size().aspect()).unwrap();
+    let camera = view.camera(&hut, &view.scene(&hut, true).unwrap(), size().aspect()).unwrap();
     let image = render(&hut, &view, size(), true).unwrap();
     assert_eq!(hue(at(&image, &camera, [3.0, 2.8, 0.4])), Some(1));
     assert!(brightness(at(&image, &camera, [3.0, 4.15, 1.5])) < 90);
