@@ -28,6 +28,8 @@ pub enum Join {
     UnlessBroad,
     /// Unless one stands on the other's walking line.
     UnlessInTheWay,
+    /// Unless one stands across the middle of the other, which is a door or window.
+    UnlessAcross,
     /// If the one of kind `other` is slender like a joist, or mostly buried like an anchor.
     BuiltIn,
     /// If they carry the same system, and do not run side by side.

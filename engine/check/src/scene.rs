@@ -35,11 +35,16 @@ impl Kinds {
     }
 }
 
+/// Kinds that are often looked for alone have an index to themselves.
+const SHELVES: [Kinds; 3] =
+    [Kinds::of(&[Kind::Room]), Kinds::of(&[Kind::Column]), Kinds::SOLID.without(&[Kind::Column])];
+
 /// One storey's elements by place.
 pub struct Level {
     pub elements: Arc<[Arc<Element>]>,
     pub bounds: Aabb,
-    index: Index,
+    /// One for each of [`SHELVES`].
+    indexes: [Index; SHELVES.len()],
     /// Kept beside the index, so that a search reads only the elements that it returns.
     sorts: Vec<(Kind, Class)>,
     is_built_on: bool,
@@ -51,7 +56,11 @@ impl Level {
         let sorts: Vec<(Kind, Class)> =
             elements.iter().map(|element| (element.kind, JOINS.class_of(element))).collect();
         let is_built_on = sorts.iter().any(|sort| matches!(sort.0, Kind::Slab | Kind::Wall));
-        Self { bounds: Aabb::around(boxes.clone()), index: Index::new(boxes), sorts, is_built_on, elements }
+        let shelved = |shelf: Kinds| {
+            boxes.clone().zip(&sorts).map(move |(bounds, sort)| if shelf.has(sort.0) { bounds } else { Aabb::EMPTY })
+        };
+        let indexes = SHELVES.map(|shelf| Index::new(shelved(shelf)));
+        Self { bounds: Aabb::around(boxes), indexes, sorts, is_built_on, elements }
     }
 }
 
@@ -119,7 +128,9 @@ impl<'a> Scene<'a> {
         let world = self.world;
         world.index.within(bounds).flat_map(move |storey| {
             let level = &*world.levels[storey];
-            let found = level.index.within(bounds).filter(move |&i| kinds.has(level.sorts[i].0));
+            let indexes = level.indexes.iter().zip(SHELVES).filter(move |(_, shelf)| shelf.0 & kinds.0 != 0);
+            let found =
+                indexes.flat_map(move |(index, _)| index.within(bounds)).filter(move |&i| kinds.has(level.sorts[i].0));
             found
                 .map(move |i| (&level.elements[i], level.sorts[i].1))
                 .filter(move |(element, _)| element.bounds.meets(bounds))

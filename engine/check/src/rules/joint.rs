@@ -22,6 +22,9 @@ const TALLEST_FLOOR: f64 = 0.8;
 /// A thing this many times longer than it is wide or deep is a joist, stud or bar.
 const SLENDER: f64 = 4.0;
 
+/// Metres round the edge of a linked door or window.
+const TRIM: f64 = 0.2;
+
 /// Metres at each end of a stair where it bears on something.
 const STAIR_BEARING: f64 = 0.35;
 
@@ -41,6 +44,7 @@ pub fn is_joint(scene: &Scene, a: &Element, b: &Element, join: Join) -> bool {
         Join::UnlessInTheWay => !is_in_the_way(scene, a, b) && !is_in_the_way(scene, b, a),
         Join::BuiltIn => is_slender(unclassed(a, b)),
         Join::OneSystem => are_one_system(a, b),
+        Join::UnlessAcross => !is_across(scene, a, b) && !is_across(scene, b, a),
         Join::Connected => ends_in(a, b) || ends_in(b, a),
     };
     hosts(a, b) || hosts(b, a) || are_assembled(a, b) || by_table()
@@ -148,6 +152,16 @@ fn run_abreast(a: &Run, b: &Run) -> bool {
             && gap.cmplt(touching - LIMITS.clash.depth).all()
             && gap.x > nested.x + LIMITS.clash.depth
     })
+}
+
+/// Whether `other` stands in a door or window, further in than its trim and threshold reach.
+fn is_across(scene: &Scene, filling: &Element, other: &Element) -> bool {
+    // With no host there may be no void for it at all, which is a matter of how the file was written.
+    let Some(opening) = filling.opening().filter(|opening| opening.host.is_some()) else { return false };
+    let (span, heights) = (opening.span(), [opening.sill() + TRIM, opening.sill() + opening.height - TRIM]);
+    let ring = Segment::new(span.at(TRIM), span.at(opening.width - TRIM)).thickened(opening.depth / 2.0);
+    let middle = Prism::upright(&ring, heights[0], heights[1]).filter(|_| opening.width > 2.0 * TRIM);
+    scene.surveyor.enters(&Solid::from_prisms(middle), other.solids())
 }
 
 /// Whether `other` takes up the middle half of a flight's width, just over its nosings.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use modeller_geometry::{Aabb, DVec3, Mesh, Prism, Segment, Solid, dvec2};
+use modeller_geometry::{Aabb, DVec2, DVec3, Mesh, Prism, Segment, Solid, dvec2};
 use modeller_model::{
-    Building, Code, Detail, Element, Kind, Linked, Material, Member, Part, Run, Storey, Structural, Wall,
+    Building, Code, Detail, Element, Kind, Linked, Material, Member, Opening, Part, Run, Storey, Structural, Wall,
 };
 
 use crate::{Checker, Discipline, Report};
@@ -190,4 +190,27 @@ fn runs_of_no_system_may_meet_at_an_end_but_not_cross() {
     };
     assert!(with(Kind::Duct, 0.0).is_empty());
     assert_eq!([with(Kind::Duct, -3.0), with(Kind::Pipe, 0.0)], [[0.2]; 2]);
+}
+
+#[test]
+fn a_floor_may_lap_a_window_but_not_cross_it() {
+    let (centre, host) = (DVec3::new(2.0, 0.0, 1.5), Some("host".into()));
+    let (along, facing, rooms) = (DVec2::X, DVec2::Y, [None, None]);
+    let opening = Opening {
+        host,
+        centre,
+        along,
+        facing,
+        width: 2.0,
+        height: 3.0,
+        depth: 0.2,
+        style: None,
+        rooms,
+        external: true,
+    };
+    let window = element("window", Kind::Window, "IfcWindow", [1.0, -0.05, 0.0], [3.0, 0.05, 3.0]);
+    let window = Element { detail: Detail::Opening(Box::new(opening)), ..window };
+    let with =
+        |z: f64| depths([window.clone(), element("slab", Kind::Slab, "IfcSlab", [0.0, -0.1, z - 0.2], [5.0, 5.0, z])]);
+    assert_eq!((with(0.1), with(1.5)), (vec![], vec![0.1]));
 }
