@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use modeller_geometry::tolerance::LINEAR;
-use modeller_geometry::{Prism, Region, Segment};
+use modeller_geometry::{Prism, Region, Segment, Slope};
 use modeller_language::{Document, Entity};
 use modeller_model::{Element, Id};
 use rayon::prelude::*;
@@ -15,7 +15,7 @@ use crate::fault::Fault;
 use crate::floor::{self, Hole, Plate};
 use crate::index::Indexed;
 use crate::maker::{Item, Maker, of_kind};
-use crate::outline::polygon;
+use crate::outline::{MEET, polygon, tidy};
 use crate::plan::{Plan, wall_height};
 use crate::railing::Surroundings;
 use crate::rising::Rising;
@@ -200,14 +200,19 @@ impl Shell<'_> {
             if plate.storey == storey && plate.is_deck {
                 add(&plate.body, Overhead::Deck(Arc::new(plate.region.clone())));
             } else if is_floor_above && floor_of(plate.storey) <= next_floor + LINEAR {
-                let kind = match plate.is_floor() {
-                    true if plate.top < maker.top() - STEP => {
-                        Overhead::Split(Rising { item: plate.item.clone(), storey: plate.storey })
-                    }
-                    true => Overhead::Floor,
-                    false => Overhead::Slab,
-                };
-                add(&plate.body, kind);
+                if !plate.is_floor() {
+                    add(&plate.body, Overhead::Slab);
+                } else if plate.top < maker.top() - STEP {
+                    // Where the floor has a hole, the wall that stands on it is what is overhead.
+                    let holes = tidy(plate.outline.difference(&plate.region));
+                    let lids = Prism::fill(&holes, Slope::level(plate.top), Slope::level(plate.top + MEET));
+                    add(
+                        &[&plate.body[..], &lids].concat(),
+                        Overhead::Split(Rising { item: plate.item.clone(), storey: plate.storey }),
+                    );
+                } else {
+                    add(&plate.body, Overhead::Floor);
+                }
             } else if is_in_reach([plate.bottom, plate.top]) {
                 add(
                     &plate.body,

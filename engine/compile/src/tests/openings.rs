@@ -101,6 +101,8 @@ fn a_door_on_a_split_level_goes_through_the_floor_and_wall_above() {
     for (id, height, depth) in [("b/half/west", 1.2, 0.3), ("a/upper/floor", 0.2, 0.405), ("a/upper/east", 0.7, 0.4)] {
         near(one(&whole, id).volume() - one(&cut, id).volume(), 0.9 * height * depth);
     }
+    let holed = sound(&[house, r#"{"t":"void","storey":"upper","rect":[[3,1],[6,2]]}"#]);
+    near(one(&holed, "b/half/west").bounds.max.z, 2.8);
     assert_eq!(
         codes(&[house, r#"{"t":"door","footprint":"b","side":"west","height":2.9}"#]),
         [Code::OpeningOutsideWall]
