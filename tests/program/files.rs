@@ -146,3 +146,20 @@ mod on_unix {
         assert_eq!((folder.text("a.ndjson"), folder.text("a.png"), folder.files().len()), (long, "old".to_owned(), 2));
     }
 }
+
+#[test]
+fn a_second_link_that_clashes_is_stopped_or_goes_to_a_new_file() {
+    let crate_in_a_wall = r#"{"t":"storey","id":"g","height":3}
+        {"t":"box","id":"crate","at":[0,3],"size":[1,1,1]}"#;
+    let folder = Folder::new().with("a.ndjson", COTTAGE).with("b.ndjson", crate_in_a_wall);
+    for name in ["a", "b"] {
+        folder.call("export", json!({"file": format!("{name}.ndjson"), "out": format!("{name}.ifc")}));
+    }
+    folder.call("import", json!({"file": "a.ifc", "out": "linked.ndjson"}));
+    let before = folder.text("linked.ndjson");
+    assert_eq!(folder.call("import", json!({"file": "b.ifc", "into": "linked.ndjson"})).exit, 1);
+    assert_eq!(folder.call("import", json!({"file": "b.ifc", "into": "linked.ndjson", "out": "in/c.ndjson"})).exit, 0);
+    let counts = folder.call("inspect", json!({"file": "in/c.ndjson"})).reply["counts"].take();
+    assert!(counts["clash"] == 1 && counts["link-changed"].is_null(), "{counts}");
+    assert_eq!(folder.text("linked.ndjson"), before);
+}

@@ -9,7 +9,32 @@ use std::sync::LazyLock;
 use crate::row::Entry::{Button, Gesture, Key, Menu as In, Modifier, Palette, Toolbar};
 use crate::row::{Binding, Effect, Handler, Menu, Row};
 
-const WINDOW: Handler = Handler { file: "plugins/panels/src/acts.rs", item: "perform" };
+const fn at(file: &'static str, item: &'static str) -> Handler {
+    Handler { file, item }
+}
+
+// Where the window performs each row. The inventory reports one that is no longer there.
+const WINDOW: Handler = at("plugins/panels/src/acts.rs", "perform");
+const STAGE: Handler = at("plugins/viewport/src/stage/actions.rs", "perform");
+const VIEW: Handler = at("plugins/viewport/src/stage/actions.rs", "change_view");
+const POINTER: Handler = at("plugins/viewport/src/gesture/mod.rs", "touch");
+const PANE: Handler = at("plugins/viewport/src/stage/panes.rs", "listen");
+const WHEEL: Handler = at("plugins/viewport/src/pointer.rs", "zoom");
+const TYPING: Handler = at("plugins/viewport/src/input.rs", "pressed");
+const DROP: Handler = at("plugins/panels/src/files.rs", "take_dropped_files");
+const START: Handler = at("plugins/panels/src/start.rs", "contents");
+const BANNER: Handler = at("plugins/panels/src/bars/banners.rs", "banners");
+const CHOOSER: Handler = at("plugins/panels/src/dialogs/chooser.rs", "show");
+const JOBS: Handler = at("plugins/panels/src/bars/status.rs", "jobs");
+const HISTORY: Handler = at("plugins/panels/src/side/history.rs", "history");
+const FIELD: Handler = at("plugins/panels/src/side/properties.rs", "field");
+const FINDING: Handler = at("plugins/panels/src/dock/findings.rs", "finding");
+const SOURCE: Handler = at("plugins/panels/src/dock/source.rs", "edit_line");
+const STOREYS: Handler = at("plugins/panels/src/bars/views.rs", "storey_menu");
+const OPTION: Handler = at("plugins/panels/src/dialogs/export.rs", "show");
+const TIMELINE: Handler = at("plugins/panels/src/bars/timeline.rs", "track");
+const FILM: Handler = at("plugins/panels/src/side/film.rs", "candidates");
+const STUDIO: Handler = at("plugins/panels/src/side/studio.rs", "studio");
 
 /// The rows that only the window performs.
 pub static ROWS: LazyLock<Vec<Row>> =
@@ -83,11 +108,11 @@ desk! {
             "Choose drawings, models, schedules, pictures or a film to write.";
         Trace "trace-open" "Trace over an image…" "image" [] => Looks(WINDOW)
             "Lay a scan or sketch under the plan.";
-        TraceScale "trace-scale" "Scale the image" "arrows-horizontal" [] => Looks(WINDOW)
+        TraceScale "trace-scale" "Scale the image" "arrows-horizontal" [] => Looks(POINTER)
             "Click two points on the image, then type how far apart they are.";
-        TraceMove "trace-move" "Place the image" "arrows-out-cardinal" [] => Looks(WINDOW)
+        TraceMove "trace-move" "Place the image" "arrows-out-cardinal" [] => Looks(POINTER)
             "Click a point on the image, then where it belongs.";
-        TraceRemove "trace-remove" "Remove the image" "image-broken" [] => Looks(WINDOW)
+        TraceRemove "trace-remove" "Remove the image" "image-broken" [] => Looks(STAGE)
             "Take the image from under the plan.";
         Close "file-close" "Close" "x" [Key("Ctrl+W")] => Leaves(WINDOW)
             "Go back to the start screen.";
@@ -99,79 +124,79 @@ desk! {
             "Take back the last change.";
         Redo "redo" "Redo" "arrow-u-up-right" [Key("Ctrl+Shift+Z"), Key("Ctrl+Y"), Toolbar] => Sent
             "Make the change again.";
-        Cut "selection-cut" "Cut" "scissors" [Key("Ctrl+X")] => Edits(WINDOW)
+        Cut "selection-cut" "Cut" "scissors" [Key("Ctrl+X")] => Edits(STAGE)
             "Copy the selection and delete it.";
-        Copy "selection-copy" "Copy" "copy" [Key("Ctrl+C")] => Looks(WINDOW)
+        Copy "selection-copy" "Copy" "copy" [Key("Ctrl+C")] => Looks(STAGE)
             "Copy the selection, also as text.";
-        Paste "selection-paste" "Paste" "clipboard" [Key("Ctrl+V")] => Edits(WINDOW)
+        Paste "selection-paste" "Paste" "clipboard" [Key("Ctrl+V")] => Edits(STAGE)
             "Place what was copied on this storey.";
-        Duplicate "selection-duplicate" "Duplicate" "copy-simple" [Key("Ctrl+D")] => Edits(WINDOW)
+        Duplicate "selection-duplicate" "Duplicate" "copy-simple" [Key("Ctrl+D")] => Edits(STAGE)
             "Place a copy of the selection.";
-        Mirror "selection-mirror" "Mirror" "flip-horizontal" [Key("Ctrl+M")] => Edits(WINDOW)
+        Mirror "selection-mirror" "Mirror" "flip-horizontal" [Key("Ctrl+M")] => Edits(STAGE)
             "Copy the selection across a grid line that you click.";
-        Turn "selection-turn" "Turn" "arrow-clockwise" [Key("T")] => Edits(WINDOW)
+        Turn "selection-turn" "Turn" "arrow-clockwise" [Key("T")] => Edits(STAGE)
             "Turn furniture, a column, stair, ridge, section or band.";
-        FlipSwing "door-flip" "Flip the swing" "flip-vertical" [Key("E")] => Edits(WINDOW)
+        FlipSwing "door-flip" "Flip the swing" "flip-vertical" [Key("E")] => Edits(STAGE)
             "Open the selected door to its other side.";
-        FlipHinge "door-hinge" "Flip the hinge" "arrows-left-right" [Key("H")] => Edits(WINDOW)
+        FlipHinge "door-hinge" "Flip the hinge" "arrows-left-right" [Key("H")] => Edits(STAGE)
             "Hang the selected door on its other jamb.";
-        Delete "selection-delete" "Delete" "trash" [Key("Delete"), Key("Backspace")] => Edits(WINDOW)
+        Delete "selection-delete" "Delete" "trash" [Key("Delete"), Key("Backspace")] => Edits(STAGE)
             "Remove the selection and what it hosts.";
-        SelectAll "selection-all" "Select this storey" "selection-all" [Key("Ctrl+A")] => Looks(WINDOW)
+        SelectAll "selection-all" "Select this storey" "selection-all" [Key("Ctrl+A")] => Looks(STAGE)
             "Select everything on this storey.";
     }
     [In(Menu::Draw), Palette] {
-        ToolSelect "tool-select" "Select" "cursor" [Key("V"), Toolbar] => Looks(WINDOW)
+        ToolSelect "tool-select" "Select" "cursor" [Key("V"), Toolbar] => Looks(POINTER)
             "Click to select; drag grid lines, walls, openings and furniture.";
-        ToolFootprint "tool-footprint" "Footprint" "polygon" [Key("F"), Toolbar] => Edits(WINDOW)
+        ToolFootprint "tool-footprint" "Footprint" "polygon" [Key("F"), Toolbar] => Edits(POINTER)
             "Drag a rectangle, or click each corner and then the first again.";
-        ToolRoom "tool-room" "Room" "square-half" [Key("R"), Toolbar] => Edits(WINDOW)
+        ToolRoom "tool-room" "Room" "square-half" [Key("R"), Toolbar] => Edits(POINTER)
             "Drag a rectangle, or click each corner. Double-click fills an enclosed space.";
-        ToolWall "tool-wall" "Wall" "wall" [Key("W"), Toolbar] => Edits(WINDOW)
+        ToolWall "tool-wall" "Wall" "wall" [Key("W"), Toolbar] => Edits(POINTER)
             "Click each end. Type a length for an exact one.";
-        ToolDoor "tool-door" "Door" "door" [Key("D"), Toolbar] => Edits(WINDOW)
+        ToolDoor "tool-door" "Door" "door" [Key("D"), Toolbar] => Edits(POINTER)
             "Click a wall, on the side that the door opens to.";
-        ToolWindow "tool-window" "Window" "square-split-horizontal" [Key("N"), Toolbar] => Edits(WINDOW)
+        ToolWindow "tool-window" "Window" "square-split-horizontal" [Key("N"), Toolbar] => Edits(POINTER)
             "Click a wall.";
-        ToolOpening "tool-opening" "Opening" "brackets-square" [Key("Shift+D"), Toolbar] => Edits(WINDOW)
+        ToolOpening "tool-opening" "Opening" "brackets-square" [Key("Shift+D"), Toolbar] => Edits(POINTER)
             "Click a wall for a gap with no door.";
-        ToolStair "tool-stair" "Stair" "steps" [Key("S"), Toolbar] => Edits(WINDOW)
+        ToolStair "tool-stair" "Stair" "steps" [Key("S"), Toolbar] => Edits(POINTER)
             "Drag beside a room's wall, the way that the stair climbs.";
-        ToolColumn "tool-column" "Column" "cylinder" [Key("C"), Toolbar] => Edits(WINDOW)
+        ToolColumn "tool-column" "Column" "cylinder" [Key("C"), Toolbar] => Edits(POINTER)
             "Click where it stands.";
-        ToolBeam "tool-beam" "Beam" "line-segment" [Key("B"), Toolbar] => Edits(WINDOW)
+        ToolBeam "tool-beam" "Beam" "line-segment" [Key("B"), Toolbar] => Edits(POINTER)
             "Click each end.";
-        ToolSlab "tool-slab" "Slab" "parallelogram" [Key("L"), Toolbar] => Edits(WINDOW)
+        ToolSlab "tool-slab" "Slab" "parallelogram" [Key("L"), Toolbar] => Edits(POINTER)
             "Drag a porch or balcony, or click each corner.";
-        ToolRoof "tool-roof" "Roof" "house-line" [Key("O"), Toolbar] => Edits(WINDOW)
+        ToolRoof "tool-roof" "Roof" "house-line" [Key("O"), Toolbar] => Edits(POINTER)
             "Click the footprint or slab to cover.";
-        ToolFurniture "tool-furniture" "Furniture" "armchair" [Key("I"), Toolbar] => Edits(WINDOW)
+        ToolFurniture "tool-furniture" "Furniture" "armchair" [Key("I"), Toolbar] => Edits(POINTER)
             "Choose a piece, then click where it stands.";
-        ToolDuct "tool-duct" "Duct" "pipe" [Key("U"), Toolbar] => Edits(WINDOW)
+        ToolDuct "tool-duct" "Duct" "pipe" [Key("U"), Toolbar] => Edits(POINTER)
             "Click each bend; Enter or a double click ends it.";
-        ToolMarker "tool-marker" "Marker" "map-pin" [Key("K"), Toolbar] => Edits(WINDOW)
+        ToolMarker "tool-marker" "Marker" "map-pin" [Key("K"), Toolbar] => Edits(POINTER)
             "Click where the equipment is.";
-        ToolSection "tool-section" "Section" "split-vertical" [Key("X"), Toolbar] => Edits(WINDOW)
+        ToolSection "tool-section" "Section" "split-vertical" [Key("X"), Toolbar] => Edits(POINTER)
             "Click each end. It looks to the left of the line.";
-        ToolMeasure "tool-measure" "Measure" "ruler" [Key("M"), Toolbar] => Looks(WINDOW)
+        ToolMeasure "tool-measure" "Measure" "ruler" [Key("M"), Toolbar] => Looks(POINTER)
             "Click two points.";
     }
     [In(Menu::Grid), Palette] {
-        ToolGridLine "tool-grid-line" "Add a grid line" "hash" [Key("G"), Toolbar] => Edits(WINDOW)
+        ToolGridLine "tool-grid-line" "Add a grid line" "hash" [Key("G"), Toolbar] => Edits(POINTER)
             "Click where it stands. T turns it the other way.";
-        GridMode "grid-mode" "Drag shifts later lines" "arrow-line-right" [Key("Shift+G"), Toolbar] => Looks(WINDOW)
+        GridMode "grid-mode" "Drag shifts later lines" "arrow-line-right" [Key("Shift+G"), Toolbar] => Looks(STAGE)
             "Choose whether a drag moves one line or changes one bay. Shift does the other.";
         BayAdd "bay-add" "Repeat the bay" "columns-plus-right" [] => Sent
             "Repeat the bay that ends at the selected line.";
         LineRename "line-rename" "Rename the line" "textbox" [Key("F2")] => Sent
             "Rename the selected line, and every reference to it.";
-        StoreyAdd "storey-new" "Add a storey" "stack-plus" [] => Edits(WINDOW)
+        StoreyAdd "storey-new" "Add a storey" "stack-plus" [] => Edits(STAGE)
             "Add an empty storey on top.";
-        StoreyDuplicate "storey-copy" "Duplicate this storey" "stack" [] => Edits(WINDOW)
+        StoreyDuplicate "storey-copy" "Duplicate this storey" "stack" [] => Edits(STAGE)
             "Add a storey on top with this one's rooms, walls and openings.";
-        StoreyUp "storey-up" "Storey above" "caret-up" [Key("PageUp")] => Looks(WINDOW)
+        StoreyUp "storey-up" "Storey above" "caret-up" [Key("PageUp")] => Looks(VIEW)
             "Work on the storey above.";
-        StoreyDown "storey-down" "Storey below" "caret-down" [Key("PageDown")] => Looks(WINDOW)
+        StoreyDown "storey-down" "Storey below" "caret-down" [Key("PageDown")] => Looks(VIEW)
             "Work on the storey below.";
     }
     [In(Menu::View), Palette] {
@@ -181,29 +206,29 @@ desk! {
             "Show the drawing beside the 3D view.";
         LayoutSolid "layout-3d" "3D" "cube" [Key("3"), Toolbar] => Looks(WINDOW)
             "Show the 3D view alone.";
-        ShowPlan "show-plan" "Plan" "map-trifold" [Key("4")] => Looks(WINDOW)
+        ShowPlan "show-plan" "Plan" "map-trifold" [Key("4")] => Looks(VIEW)
             "Draw this storey's plan.";
-        ShowElevation "show-elevation" "Next elevation" "house" [Key("5")] => Looks(WINDOW)
+        ShowElevation "show-elevation" "Next elevation" "house" [Key("5")] => Looks(VIEW)
             "Draw each elevation in turn.";
-        ShowSection "show-section" "Next section" "split-vertical" [Key("6")] => Looks(WINDOW)
+        ShowSection "show-section" "Next section" "split-vertical" [Key("6")] => Looks(VIEW)
             "Draw each section in turn.";
-        Fit "view-fit" "Fit" "corners-out" [Key("Z"), Key("Home"), Toolbar] => Looks(WINDOW)
+        Fit "view-fit" "Fit" "corners-out" [Key("Z"), Key("Home"), Toolbar] => Looks(VIEW)
             "Bring the whole building into view.";
-        FitSelection "view-selection" "Zoom to the selection" "crosshair" [Key("Shift+Z")] => Looks(WINDOW)
+        FitSelection "view-selection" "Zoom to the selection" "crosshair" [Key("Shift+Z")] => Looks(VIEW)
             "Bring the selection into view.";
-        LookCorner "look-corner" "From the next corner" "cube-focus" [Key("7")] => Looks(WINDOW)
+        LookCorner "look-corner" "From the next corner" "cube-focus" [Key("7")] => Looks(VIEW)
             "Look from each corner in turn.";
-        LookFront "look-front" "From the next side" "square" [Key("8")] => Looks(WINDOW)
+        LookFront "look-front" "From the next side" "square" [Key("8")] => Looks(VIEW)
             "Look square on at each side in turn.";
-        LookDown "look-down" "From above" "arrow-line-down" [Key("9")] => Looks(WINDOW)
+        LookDown "look-down" "From above" "arrow-line-down" [Key("9")] => Looks(VIEW)
             "Look straight down.";
-        Walk "view-walk" "Walk" "person-simple-walk" [Key("0"), Toolbar] => Looks(WINDOW)
+        Walk "view-walk" "Walk" "person-simple-walk" [Key("0"), Toolbar] => Looks(VIEW)
             "Stand on this storey: the arrow keys walk and a drag looks round.";
-        Cutaway "view-cutaway" "Cutaway" "stack-simple" [Key("Q"), Toolbar] => Looks(WINDOW)
+        Cutaway "view-cutaway" "Cutaway" "stack-simple" [Key("Q"), Toolbar] => Looks(STAGE)
             "Cut the 3D view at this storey, or along the section that is drawn.";
-        Xray "view-xray" "X-ray" "cube-transparent" [Key("Y"), Toolbar] => Looks(WINDOW)
+        Xray "view-xray" "X-ray" "cube-transparent" [Key("Y"), Toolbar] => Looks(STAGE)
             "See through walls, floors and roofs.";
-        Ghost "view-ghost" "Storey below, ghosted" "ghost" [Key("Shift+B"), Toolbar] => Looks(WINDOW)
+        Ghost "view-ghost" "Storey below, ghosted" "ghost" [Key("Shift+B"), Toolbar] => Looks(STAGE)
             "Show the walls of the storey below in the plan.";
         Theme "view-theme" "Dark theme" "moon" [Key("Ctrl+Shift+L")] => Looks(WINDOW)
             "Switch between light and dark.";
@@ -213,15 +238,15 @@ desk! {
             "Shrink text and controls.";
     }
     [In(Menu::Film), Palette] {
-        ToolBand "tool-band" "Band" "video-camera" [Key("P"), Toolbar] => Edits(WINDOW)
+        ToolBand "tool-band" "Band" "video-camera" [Key("P"), Toolbar] => Edits(POINTER)
             "Drag the way that the camera travels.";
-        Play "film-play" "Play or pause" "play" [Key("Space")] => Animates(WINDOW)
+        Play "film-play" "Play or pause" "play" [Key("Space")] => Animates(STAGE)
             "Fly the film in the viewfinder.";
-        Viewfinder "film-viewfinder" "Large viewfinder" "frame-corners" [Key("Shift+V")] => Looks(WINDOW)
+        Viewfinder "film-viewfinder" "Large viewfinder" "frame-corners" [Key("Shift+V")] => Looks(STAGE)
             "Let the film fill the 3D view.";
-        BandEarlier "band-earlier" "Play the band earlier" "arrow-up" [] => Edits(WINDOW)
+        BandEarlier "band-earlier" "Play the band earlier" "arrow-up" [] => Edits(STAGE)
             "Swap the selected band with the one before it.";
-        BandLater "band-later" "Play the band later" "arrow-down" [] => Edits(WINDOW)
+        BandLater "band-later" "Play the band later" "arrow-down" [] => Edits(STAGE)
             "Swap the selected band with the one after it.";
         Propose "film-propose" "Suggest bands" "sparkle" [] => Sent
             "Find the bands that would see most.";
@@ -251,7 +276,7 @@ desk! {
             "List every key and gesture.";
     }
     [] {
-        Select "select" "Select" "" [Gesture("Click an element"), Gesture("Drag over empty paper")] => Looks(WINDOW)
+        Select "select" "Select" "" [Gesture("Click an element"), Gesture("Drag over empty paper")] => Looks(POINTER)
             "Select what is under the pointer, or in a box. Shift adds to the selection.";
         GridMove "grid-move" "Move a grid line" "arrows-out-line-horizontal" [Gesture("Drag a grid line")] => Sent
             "The line moves alone, so the bays on both sides change.";
@@ -259,53 +284,53 @@ desk! {
             "The line and all later ones move, so one bay changes.";
         BayWidth "bay-width" "Set a bay's width" "" [Gesture("Click a bay's dimension")] => Sent
             "Type the width in any unit.";
-        SlideOpening "opening-slide" "Slide an opening" "" [Gesture("Drag a door or window")] => Edits(WINDOW)
+        SlideOpening "opening-slide" "Slide an opening" "" [Gesture("Drag a door or window")] => Edits(POINTER)
             "It stays in its wall.";
-        MoveWall "wall-move" "Move a wall" "" [Gesture("Drag a wall")] => Edits(WINDOW)
+        MoveWall "wall-move" "Move a wall" "" [Gesture("Drag a wall")] => Edits(POINTER)
             "The rooms on both sides follow.";
-        MoveSelection "selection-move" "Move" "" [Gesture("Drag the selection")] => Edits(WINDOW)
+        MoveSelection "selection-move" "Move" "" [Gesture("Drag the selection")] => Edits(POINTER)
             "Furniture, columns, markers, bands and selected outlines move whole.";
-        MoveCorner "corner-move" "Move a corner or end" "" [Gesture("Drag a handle")] => Edits(WINDOW)
+        MoveCorner "corner-move" "Move a corner or end" "" [Gesture("Drag a handle")] => Edits(POINTER)
             "One point of the selection moves. A band's end turns it.";
-        Orbit "view-orbit" "Orbit" "" [Gesture("Drag in 3D")] => Looks(WINDOW)
+        Orbit "view-orbit" "Orbit" "" [Gesture("Drag in 3D")] => Looks(POINTER)
             "Turn round the building.";
-        Pan "view-pan" "Pan" "" [Gesture("Middle or right drag")] => Looks(WINDOW)
+        Pan "view-pan" "Pan" "" [Gesture("Middle or right drag")] => Looks(POINTER)
             "Slide the view.";
-        Zoom "view-zoom" "Zoom" "" [Gesture("Wheel or pinch")] => Looks(WINDOW)
+        Zoom "view-zoom" "Zoom" "" [Gesture("Wheel or pinch")] => Looks(WHEEL)
             "Go nearer to what is under the pointer.";
-        Unsnapped "snap-off" "Draw without snapping" "" [Modifier("Alt while drawing or dragging")] => Looks(WINDOW)
+        Unsnapped "snap-off" "Draw without snapping" "" [Modifier("Alt while drawing or dragging")] => Looks(PANE)
             "Place points to the millimetre.";
-        TypeLength "length-type" "Type an exact length" "" [Gesture("Type while drawing")] => Looks(WINDOW)
+        TypeLength "length-type" "Type an exact length" "" [Gesture("Type while drawing")] => Looks(TYPING)
             "In any unit; a rectangle takes two, with a comma between.";
-        StepUp "step-up" "Forward, or nudge north" "" [Key("Up")] => Edits(WINDOW)
+        StepUp "step-up" "Forward, or nudge north" "" [Key("Up")] => Edits(STAGE)
             "Walk forward, or move the selection a step.";
-        StepDown "step-down" "Back, or nudge south" "" [Key("Down")] => Edits(WINDOW)
+        StepDown "step-down" "Back, or nudge south" "" [Key("Down")] => Edits(STAGE)
             "Walk back, or move the selection a step.";
-        StepLeft "step-left" "Turn left, or nudge west" "" [Key("Left")] => Edits(WINDOW)
+        StepLeft "step-left" "Turn left, or nudge west" "" [Key("Left")] => Edits(STAGE)
             "Turn on the spot, or move the selection a step.";
-        StepRight "step-right" "Turn right, or nudge east" "" [Key("Right")] => Edits(WINDOW)
+        StepRight "step-right" "Turn right, or nudge east" "" [Key("Right")] => Edits(STAGE)
             "Turn on the spot, or move the selection a step.";
-        Confirm "confirm" "Finish" "check" [Key("Enter")] => Looks(WINDOW)
+        Confirm "confirm" "Finish" "check" [Key("Enter")] => Looks(STAGE)
             "Finish what is being drawn or typed.";
-        Cancel "cancel" "Cancel" "" [Key("Escape")] => Looks(WINDOW)
+        Cancel "cancel" "Cancel" "" [Key("Escape")] => Looks(STAGE)
             "Give up the drag, tool, selection or dialog.";
-        DropFile "file-drop" "Open a dropped file" "" [Gesture("Drop a file")] => Leaves(WINDOW)
+        DropFile "file-drop" "Open a dropped file" "" [Gesture("Drop a file")] => Leaves(DROP)
             "A building or IFC file opens; an image goes under the plan.";
     }
     [] {
-        OpenExample "file-example" "Open an example" "house" [Button("Open an example, in the start screen")] => Leaves(WINDOW)
+        OpenExample "file-example" "Open an example" "house" [Button("Open an example, in the start screen")] => Leaves(START)
             "Open a built-in building as a new file.";
-        OpenRecent "file-recent" "Open a recent file" "file" [Button("Open a recent file, in the start screen")] => Leaves(WINDOW)
+        OpenRecent "file-recent" "Open a recent file" "file" [Button("Open a recent file, in the start screen")] => Leaves(START)
             "Open a file that was open before.";
-        Recover "recover" "Recover" "lifebuoy" [Button("Recover, in the start screen")] => Leaves(WINDOW)
+        Recover "recover" "Recover" "lifebuoy" [Button("Recover, in the start screen")] => Leaves(BANNER)
             "Open work that was not saved when the program last stopped.";
-        Discard "discard" "Discard" "" [Button("Discard, in a prompt")] => Leaves(WINDOW)
+        Discard "discard" "Discard" "" [Button("Discard, in a prompt")] => Leaves(BANNER)
             "Give up unsaved work.";
-        Browse "file-browse" "Browse" "folder" [Button("Browse, in the file chooser")] => Looks(WINDOW)
+        Browse "file-browse" "Browse" "folder" [Button("Browse, in the file chooser")] => Looks(CHOOSER)
             "Look in another folder.";
-        SystemDialog "file-system-dialog" "System dialog…" "" [Button("System dialog, in the file chooser")] => Leaves(WINDOW)
+        SystemDialog "file-system-dialog" "System dialog…" "" [Button("System dialog, in the file chooser")] => Leaves(CHOOSER)
             "Choose the file in the desktop's own dialog.";
-        Replace "file-replace" "Replace" "" [Button("Replace, in the file chooser")] => WritesFiles(WINDOW)
+        Replace "file-replace" "Replace" "" [Button("Replace, in the file chooser")] => WritesFiles(CHOOSER)
             "Write over the file that is there.";
         WriteDrawings "sheets" "Drawings" "blueprint" [Button("Drawings, in the export dialog")] => Sent
             "Write the sheets.";
@@ -315,43 +340,43 @@ desk! {
             "Write a schedule.";
         WritePicture "render" "Picture" "image" [Button("Picture, in the export dialog")] => Sent
             "Write a perspective.";
-        StopJob "job-stop" "Stop" "stop" [Button("Stop, in the status bar")] => Looks(WINDOW)
+        StopJob "job-stop" "Stop" "stop" [Button("Stop, in the status bar")] => Looks(JOBS)
             "Stop work that is running in the background.";
         KeepMine "conflict-resolve" "Keep mine" "" [Button("Keep mine, in the conflict banner")] => Sent
             "Keep your version of what was also changed outside.";
         TakeTheirs "conflict-resolve" "Take theirs" "" [Button("Take theirs, in the conflict banner")] => Sent
             "Take the file's version of what you also changed.";
-        GoToStep "history-go" "Go to this step" "" [Button("Go to this step, in the history")] => Edits(WINDOW)
+        GoToStep "history-go" "Go to this step" "" [Button("Go to this step, in the history")] => Edits(HISTORY)
             "Undo or redo up to this step.";
-        SetField "field-set" "Set a field" "" [Button("Set a field, in the properties")] => Edits(WINDOW)
+        SetField "field-set" "Set a field" "" [Button("Set a field, in the properties")] => Edits(FIELD)
             "Change one of the selection's fields.";
-        ResetField "field-reset" "Use the default" "arrow-counter-clockwise" [Button("Use the default, in the properties")] => Edits(WINDOW)
+        ResetField "field-reset" "Use the default" "arrow-counter-clockwise" [Button("Use the default, in the properties")] => Edits(FIELD)
             "Leave the field out of the text.";
-        ShowFinding "finding-show" "Show the fault" "" [Button("Show the fault, in the findings")] => Looks(WINDOW)
+        ShowFinding "finding-show" "Show the fault" "" [Button("Show the fault, in the findings")] => Looks(FINDING)
             "Select what is at fault and zoom to it.";
-        ApplyFix "finding-fix" "Fix" "wrench" [Button("Fix, in the findings")] => Edits(WINDOW)
+        ApplyFix "finding-fix" "Fix" "wrench" [Button("Fix, in the findings")] => Edits(FINDING)
             "Make the repair that the finding offers.";
-        EditSource "source-edit" "Edit the line" "pencil-simple" [Button("Edit the line, in the source")] => Edits(WINDOW)
+        EditSource "source-edit" "Edit the line" "pencil-simple" [Button("Edit the line, in the source")] => Edits(SOURCE)
             "Change one line of the text.";
-        ChooseStorey "storey-choose" "Choose a storey" "stack-simple" [Button("Choose a storey, in the drawing's header")] => Looks(WINDOW)
+        ChooseStorey "storey-choose" "Choose a storey" "stack-simple" [Button("Choose a storey, in the drawing's header")] => Looks(STOREYS)
             "Work on another storey.";
-        ChooseOption "option-choose" "Choose" "" [Button("Choose, in a panel")] => Looks(WINDOW)
+        ChooseOption "option-choose" "Choose" "" [Button("Choose, in a panel")] => Looks(OPTION)
             "Set an option of the tool, export or panel.";
-        Scrub "film-scrub" "Scrub" "" [Button("Scrub, in the timeline")] => Looks(WINDOW)
+        Scrub "film-scrub" "Scrub" "" [Button("Scrub, in the timeline")] => Looks(TIMELINE)
             "Go to a moment of the film.";
-        TakeCandidate "film-take" "Add" "plus" [Button("Add, in the film panel")] => Edits(WINDOW)
+        TakeCandidate "film-take" "Add" "plus" [Button("Add, in the film panel")] => Edits(FILM)
             "Add the suggested band to the film.";
-        DraftStart "draft-start" "Start drafting" "magic-wand" [Button("Start drafting, in the studio")] => Connects(WINDOW)
+        DraftStart "draft-start" "Start drafting" "magic-wand" [Button("Start drafting, in the studio")] => Connects(STUDIO)
             "Send the brief to the model's service.";
         DraftReference "draft-reference" "Add a photograph…" "image" [Button("Add a photograph, in the studio")] => Looks(WINDOW)
             "Give the model a picture to hold the draft to.";
         DraftReplay "draft-replay" "Replay a log…" "clock-counter-clockwise" [Button("Replay a log, in the studio")] => Looks(WINDOW)
             "Show a saved job, with no network.";
-        DraftApprove "draft-approve" "Approve" "check" [Button("Approve, in the studio")] => Looks(WINDOW)
+        DraftApprove "draft-approve" "Approve" "check" [Button("Approve, in the studio")] => Looks(STUDIO)
             "Let the model draw this scheme.";
-        DraftAmend "draft-amend" "Amend" "pencil-simple" [Button("Amend, in the studio")] => Looks(WINDOW)
+        DraftAmend "draft-amend" "Amend" "pencil-simple" [Button("Amend, in the studio")] => Looks(STUDIO)
             "Send the scheme back with your words.";
-        DraftAccept "draft-accept" "Accept the draft" "check" [Button("Accept the draft, in the studio")] => Edits(WINDOW)
+        DraftAccept "draft-accept" "Accept the draft" "check" [Button("Accept the draft, in the studio")] => Edits(STUDIO)
             "Put the draft in the open building, in one step that can be undone.";
     }
 }

@@ -115,11 +115,6 @@ impl Editor {
         self.send(Request::new("open", json!({"file": path.as_ref().to_string_lossy()}), Origin::Person))
     }
 
-    /// Opens an untitled building for a person.
-    pub fn open_text(&self, text: impl Into<String>) -> Ticket {
-        self.send(Request::new("open", json!({"text": text.into()}), Origin::Person))
-    }
-
     /// Gives up whatever is unsaved.
     pub fn close(&self, building: Entity) {
         self.client.post(Mail::Close(building));

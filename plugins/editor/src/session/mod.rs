@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 pub use self::editing::EditReply;
 pub(crate) use self::editing::Missing;
-pub(crate) use self::saving::relative;
+pub(crate) use self::saving::{relative, relinked};
 use crate::disk::{self, Stamp};
 use crate::history::{Change, History, Way};
 use crate::out::{is_building_name, looks_like_building, looks_like_ifc};

@@ -100,7 +100,7 @@ impl Session {
 }
 
 /// A building's text with its links named from `folder`.
-fn relinked(building: &Snapshot, folder: &Path) -> Result<Arc<str>, Refusal> {
+pub(crate) fn relinked(building: &Snapshot, folder: &Path) -> Result<Arc<str>, Refusal> {
     let moved = building.links().iter().filter(|link| folder.join(&link.written) != link.path).filter_map(|link| {
         let mut entity = building.document().declared(&link.id)?;
         entity.insert("id".into(), link.id.as_str().into());

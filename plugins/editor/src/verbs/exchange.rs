@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::Made;
 use crate::out::{ending, wrong_ending};
 use crate::page::counted;
-use crate::session::relative;
+use crate::session::{relative, relinked};
 use crate::snapshot::Pipeline;
 use crate::{Action, Answer, Call, EditReply, Effect, Look, Page, Refusal, Reply, Request, Row, Status, Subject};
 
@@ -20,7 +20,7 @@ use crate::{Action, Answer, Call, EditReply, Effect, Look, Page, Refusal, Reply,
 pub struct Import {
     /// The building to write (.ndjson), which must not exist.
     out: Option<String>,
-    /// In place of out, a building to link the file into, lined up with its other links.
+    /// A building to link the file into, lined up with its other links. With out, that one is copied and left as it is.
     into: Option<String>,
 }
 
@@ -67,19 +67,34 @@ impl Action for Import {
                 new.write(&found.text)?;
                 (out, found, None)
             }
-            (None, Some(into)) => {
+            (out, Some(into)) => {
+                let new = out.as_ref().map(|out| call.new_building(out)).transpose()?;
                 let ask = |verb, arguments| call.client().call(Request::new(verb, arguments, call.origin().clone()));
                 let read = ask("read", json!({"file": into, "limit": 1}))?;
                 let host = &read.get::<super::query::Lines>().expect("`read` answers with lines").building;
-                let written = from(&call.path(&into)?);
-                let found = Pipeline::beside(host).import(&ifc, &written, Some(host.document()), call.progress())?;
+                let home = new.as_ref().map_or_else(|| call.path(&into), |new| Ok(new.path().to_owned()))?;
+                let found =
+                    Pipeline::beside(host).import(&ifc, &from(&home), Some(host.document()), call.progress())?;
                 let put: Vec<Value> = found.text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-                let edit = ask("edit", json!({"file": into, "put": put, "revision": host.revision()}))?;
-                (into, found, Some(edit))
+                let edit = match new {
+                    Some(mut new) => {
+                        let copy = host.document().reparse(relinked(host, home.parent().unwrap_or(&home))?);
+                        new.write(&copy.edit(&put, &[])?)?;
+                        None
+                    }
+                    None => Some(ask("edit", json!({"file": into, "put": put, "revision": host.revision()}))?),
+                };
+                (out.unwrap_or(into), found, edit)
             }
-            _ => return Err(Refusal::bad_argument("give one of `out` and `into`", "`out` names the new .ndjson file")),
+            (None, None) => return Err(Refusal::bad_argument("missing argument `out`", "name the new .ndjson file")),
         };
-        Ok(Imported { file, elements: found.elements, source: found.source, notes: found.notes, edit })
+        let mut notes = found.notes;
+        if edit.as_ref().is_some_and(|edit| edit.status() == Status::No) {
+            notes.push(
+                "To see the two together with their findings, also give `out`, which writes a new building.".into(),
+            );
+        }
+        Ok(Imported { file, elements: found.elements, source: found.source, notes, edit })
     }
 }
 
@@ -89,7 +104,6 @@ impl Answer for Imported {
     }
 
     fn tell(&self, page: &mut Page) {
-        self.notes.iter().for_each(|note| page.aside(note));
         let elements = counted(self.elements, "element");
         match &self.edit {
             Some(edit) => page.line(edit.text(Look::Plain)),
@@ -97,6 +111,7 @@ impl Answer for Imported {
                 page.line(format!("Wrote {}, which links {elements}. Grid from: {}.", self.file, word(&self.source)))
             }
         }
+        self.notes.iter().for_each(|note| page.aside(note));
     }
 }
 
