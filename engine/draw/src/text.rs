@@ -55,6 +55,10 @@ impl Font {
         typeface.ascii.get(letter as usize).copied().unwrap_or_else(|| look_up(&typeface.face, letter))
     }
 
+    pub(crate) fn has(self, letter: char) -> bool {
+        self.glyph(letter).0 != GlyphId::default()
+    }
+
     /// In ems.
     pub(crate) fn width(self, words: &str) -> f64 {
         words.chars().map(|letter| self.glyph(letter).1).sum()

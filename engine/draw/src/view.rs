@@ -112,6 +112,8 @@ pub(crate) fn storey_name(storey: &modeller_model::Storey) -> String {
         name if !name.contains(char::is_alphabetic) => format!("Level {name}"),
         name if name != storey.id.as_str() => name.into(),
         name if FLOORS.contains(&name) => spoken(name) + " floor",
+        name if name.len() == 1 => format!("Level {}", spoken(name)),
+        name if let Some(Ok(number)) = name.strip_prefix('l').map(str::parse::<u32>) => format!("Level {number}"),
         name => spoken(name),
     }
 }
@@ -121,6 +123,15 @@ pub(crate) fn spoken(id: &str) -> String {
     if id.eq_ignore_ascii_case("wc") {
         return "WC".into();
     }
-    let mut letters = id.chars().map(|letter| if matches!(letter, '-' | '_') { ' ' } else { letter });
+    let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let is_numbered =
+        stem.len() < id.len() && stem.chars().rev().take_while(|letter| letter.is_alphabetic()).count() > 2;
+    let letters = stem.chars().chain(is_numbered.then_some(' ')).chain(id[stem.len()..].chars());
+    let mut letters = letters.map(|letter| if matches!(letter, '-' | '_') { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+#[test]
+fn ids_are_spoken_as_names() {
+    assert_eq!(["living-room", "bed2", "r12", "wc"].map(spoken), ["Living room", "Bed 2", "R12", "WC"]);
 }

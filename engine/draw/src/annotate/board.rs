@@ -1,6 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
-use modeller_geometry::{DVec2, Rect, Segment};
+use modeller_geometry::{DVec2, Polygon, Rect, Segment};
 use modeller_model::Id;
 use rustc_hash::FxHashMap;
 
@@ -38,6 +38,8 @@ pub(crate) enum Note {
 enum Obstacle {
     Line(Segment),
     Area(Space),
+    /// Cut material, which may be thick enough to hold a whole label.
+    Mass(Polygon),
 }
 
 /// A drawing being annotated, which knows where there is still room.
@@ -123,6 +125,7 @@ impl Board {
         let mut enter = |rect: Rect| self.cells_of(rect).for_each(|cell| self.cells.entry(cell).or_default().push(id));
         match obstacle {
             Obstacle::Area(space) => enter(space.bounds()),
+            Obstacle::Mass(ref polygon) => enter(polygon.bounds()),
             Obstacle::Line(line) => {
                 let steps = (line.bounds().size().min_element() / cell).ceil().max(1.0);
                 (0..steps as usize)
@@ -135,6 +138,11 @@ impl Board {
     fn index(&mut self) {
         let items = std::mem::take(&mut self.drawing.items);
         for item in &items[self.indexed..] {
+            if let (Figure::Fill(region, Colour::POCHE), Some(_)) = (&item.figure, &item.element) {
+                let least = self.mm(1.0);
+                let thick = region.polygons.iter().filter(|polygon| polygon.bounds().size().min_element() > least);
+                thick.for_each(|polygon| self.file(Obstacle::Mass(polygon.clone()), Hold::Firm));
+            }
             if let Figure::Lines(paths, pen) = &item.figure {
                 let hold = hold(item.layer, *pen, self.scale);
                 if hold > Hold::Soft {
@@ -154,6 +162,7 @@ impl Board {
         let blocks = |&id: &u32| match &self.obstacles[id as usize] {
             (_, hold) if *hold < respecting => false,
             (Obstacle::Area(other), _) => other.meets(space),
+            (Obstacle::Mass(polygon), _) => polygon.contains(space.centre),
             (Obstacle::Line(line), _) => line.bounds().meets(rect) && space.holds(*line).is_some(),
         };
         !self.cells_of(rect).any(|cell| self.cells.get(&cell).is_some_and(|ids| ids.iter().any(blocks)))

@@ -21,6 +21,7 @@ pub(crate) struct Margin {
     /// Distances along `out`: of what is measured, and of the outermost chain so far.
     face: f64,
     pub reach: f64,
+    chains: usize,
 }
 
 impl Margin {
@@ -28,13 +29,19 @@ impl Margin {
     pub fn new(side: Side, subject: Rect, clear: Rect) -> Self {
         let out = side.vector();
         let edge = |rect: Rect| rect.min.dot(out).max(rect.max.dot(out));
-        Self { out, along: out.perp().abs(), face: edge(subject), reach: edge(clear.union(subject)) }
+        Self { out, along: out.perp().abs(), face: edge(subject), reach: edge(clear.union(subject)), chains: 0 }
     }
 
     /// Measures a face at any angle, from `clear` metres off it. The inside is on its left.
     pub fn beside(face: Segment, clear: f64) -> Self {
         let out = -face.direction().perp();
-        Self { out, along: readable(face.direction()), face: face.from.dot(out), reach: face.from.dot(out) + clear }
+        Self {
+            out,
+            along: readable(face.direction()),
+            face: face.from.dot(out),
+            reach: face.from.dot(out) + clear,
+            chains: 0,
+        }
     }
 
     /// Leads the eye from a point of the building out to the latest chain.
@@ -46,6 +53,16 @@ impl Margin {
                 [start, end].map(|distance| self.point(point.dot(self.along), distance)),
                 Pen::WITNESS,
             );
+        }
+    }
+
+    /// The same for the two ends of what is measured, from the nearest wall at each, if there is a chain.
+    pub fn witness_ends(&self, board: &mut Board, measured: Rect, walls: &[Segment]) {
+        for end in self.ends(measured).into_iter().filter(|_| self.chains > 0) {
+            let corners =
+                walls.iter().map(|wall| wall.from).filter(|corner| (corner.dot(self.along) - end).abs() < 1e-3);
+            let nearest = corners.map(|corner| corner.dot(self.out)).reduce(f64::max);
+            self.witness(board, self.point(end, nearest.unwrap_or(self.face)));
         }
     }
 
@@ -67,6 +84,7 @@ impl Margin {
             return;
         }
         self.reach += board.mm(SPACING);
+        self.chains += 1;
         let first = board.dimensions.len();
         for pair in stations.windows(2) {
             self.rule(board, [pair[0], pair[1]]);

@@ -9,29 +9,69 @@ use crate::drawing::closed;
 use crate::flat::{part, readable, stretch_inside};
 use crate::{Colour, Dash, Drawing, Figure, Layer, Pen, Text, arc, circle};
 
-/// Puts a door's number in a lozenge, or a window's in a hexagon, beside it. `ring` is its plan,
-/// long side first, and `prefer` points to the better side.
-pub(crate) fn tag(board: &mut Board, element: &Element, number: &str, ring: [DVec2; 4], prefer: DVec2) {
-    let (text, mm) = (board.lettering(number, 1.9), board.mm(1.0));
-    let size = dvec2(text.width() + 2.3 * mm, 2.9 * mm);
+/// Millimetres of paper away from an opening and along it, at which its tag is tried in turn.
+const TAG_PLACES: [(f64, f64); 12] = [
+    (0.9, 0.0),
+    (0.9, -2.5),
+    (0.9, 2.5),
+    (3.0, 0.0),
+    (4.5, 0.0),
+    (0.9, -6.0),
+    (0.9, 6.0),
+    (7.5, 0.0),
+    (4.5, -6.0),
+    (4.5, 6.0),
+    (7.5, -5.0),
+    (7.5, 5.0),
+];
+const TAG_LETTERING: f64 = 1.9;
+
+fn tag_size(board: &Board, number: &str) -> DVec2 {
+    dvec2(board.lettering(number, TAG_LETTERING).width() + board.mm(2.3), board.mm(2.9))
+}
+
+/// The places for a tag on either side of a ring's first side, the side that `prefer` points to first.
+fn beside(board: &Board, number: &str, ring: [DVec2; 4], prefer: DVec2) -> Vec<Space> {
+    let (size, mm) = (tag_size(board, number), board.mm(1.0));
     let (centre, along) = (ring[0].midpoint(ring[2]), (ring[1] - ring[0]).normalize_or(DVec2::X));
     let out = along.perp() * if along.perp().dot(prefer) < 0.0 { -1.0 } else { 1.0 };
-    let (reads, mut trials) = (readable(along), Vec::new());
-    for (further, shift) in
-        [(0.9, 0.0), (0.9, -2.5), (0.9, 2.5), (3.0, 0.0), (4.5, 0.0), (0.9, -6.0), (0.9, 6.0), (7.5, 0.0)]
-    {
+    let pair = |(further, shift): (f64, f64)| {
         let clear = (ring[1].distance(ring[2]) + size.y) / 2.0 + further * mm;
-        trials.extend([out, -out].map(|side| Space {
+        [out, -out].map(|side| Space {
             centre: centre + side * clear + along * shift * mm,
-            along: reads,
+            along: readable(along),
             size,
-        }));
-    }
-    let mut found =
-        [Hold::Yielding, Hold::Firm].into_iter().flat_map(|hold| trials.iter().map(move |trial| (hold, trial)));
-    let Some((_, &space)) = found.find(|(respecting, trial)| board.is_clear(**trial, *respecting)) else {
-        return board.unplaced.push(format!("tag {number}"));
+        })
     };
+    TAG_PLACES.into_iter().flat_map(pair).collect()
+}
+
+/// Tags a door or window beside its gap in the wall, which is given long side first.
+pub(crate) fn tag_plan(board: &mut Board, element: &Element, number: &str, gap: [DVec2; 4], prefer: DVec2) {
+    let places = beside(board, number, gap, prefer);
+    let mut trials =
+        [Hold::Yielding, Hold::Firm].into_iter().flat_map(|hold| places.iter().map(move |&place| (hold, place)));
+    match trials.find(|&(respecting, place)| board.is_clear(place, respecting)) {
+        Some((_, place)) => tag(board, element, number, place),
+        None => board.unplaced.push(format!("tag {number}")),
+    }
+}
+
+/// Tags a door over its head or a window under its sill or, failing both, in its middle.
+pub(crate) fn tag_elevation(board: &mut Board, element: &Element, number: &str, rect: Rect) {
+    let places =
+        beside(board, number, rect.corners(), if element.kind == Kind::Door { DVec2::Y } else { DVec2::NEG_Y });
+    let middle = Space { centre: rect.centre(), ..places[0] };
+    let near = places[..2].iter().copied().find(|&place| board.is_clear(place, Hold::Yielding));
+    let fits = rect.size().cmpgt(middle.size + board.mm(2.0)).all();
+    if let Some(place) = near.or_else(|| (fits && board.is_clear(middle, Hold::Firm)).then_some(middle)) {
+        tag(board, element, number, place);
+    }
+}
+
+/// A door's number in a lozenge, or a window's in a hexagon.
+fn tag(board: &mut Board, element: &Element, number: &str, space: Space) {
+    let (text, mm, Space { along: reads, size, .. }) = (board.lettering(number, TAG_LETTERING), board.mm(1.0), space);
     let end = dvec2(size.x - size.y, 0.0) / 2.0;
     let half = match element.kind {
         Kind::Door => arc(end, dvec2(0.0, -size.y / 2.0), Degrees(180.0)).into_iter().step_by(3).collect(),

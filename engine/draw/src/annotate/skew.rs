@@ -9,8 +9,9 @@ use super::{Board, Hold, Space};
 const SHORTEST: f64 = 18.0;
 const TAGS: f64 = 2.5;
 
-/// Measures each such face of a mass of walls, and the jambs of the openings in it.
-pub(crate) fn measure(board: &mut Board, walls: &Region, openings: &[[DVec2; 4]]) {
+/// Measures each such face of a mass of walls, and the jambs of the openings in it. `edges` are
+/// those of the walls one by one, whose corners are exact.
+pub(crate) fn measure(board: &mut Board, walls: &Region, edges: &[Segment], openings: &[[DVec2; 4]]) {
     let mm = board.mm(1.0);
     let faces: Vec<Segment> = walls.polygons.iter().flat_map(|polygon| straight_runs(&polygon.outer)).collect();
     for &face in &faces {
@@ -20,6 +21,13 @@ pub(crate) fn measure(board: &mut Board, walls: &Region, openings: &[[DVec2; 4]]
         if face.length() < SHORTEST * mm || !is_skew(face) || faces.iter().any(blocks) {
             continue;
         }
+        let corners = edges
+            .iter()
+            .map(|edge| edge.from)
+            .filter(|&corner| face.aside(corner).abs() < 0.005 && face.distance(corner) < 0.1);
+        let order = |a: &DVec2, b: &DVec2| face.along(*a).total_cmp(&face.along(*b));
+        let end = |corner: Option<DVec2>, end: DVec2| corner.filter(|corner| corner.distance(end) < 0.1).unwrap_or(end);
+        let face = Segment::new(end(corners.clone().min_by(order), face.from), end(corners.max_by(order), face.to));
         let is_on_face = |point: &DVec2| face.distance(*point) < 0.02;
         let jambs: Vec<DVec2> = openings.iter().flatten().copied().filter(is_on_face).collect();
         let ends = [face.from, face.to];

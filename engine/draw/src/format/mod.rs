@@ -36,9 +36,9 @@ const PIXELS_A_MILLIMETRE: f64 = 150.0 / 25.4;
 
 /// A file for each sheet, or for PDF one file of them all.
 pub fn files(sheets: &[Sheet], format: Format) -> Result<Vec<File>, Error> {
-    let write: fn(&Sheet) -> Result<Vec<u8>, Error> = match format {
-        Format::Svg => |sheet| Ok(sheet.drawing.svg(&sheet.title).into_bytes()),
-        Format::Png => |sheet| Ok(sheet.drawing.png((Page::of(&sheet.drawing).size.x * PIXELS_A_MILLIMETRE) as u32)),
+    let write: fn(&Sheet) -> Vec<u8> = match format {
+        Format::Svg => |sheet| sheet.drawing.svg(&sheet.title).into_bytes(),
+        Format::Png => |sheet| sheet.drawing.png((Page::of(&sheet.drawing).size.x * PIXELS_A_MILLIMETRE) as u32),
         Format::Dxf => |sheet| dxf::write(&sheet.drawing),
         Format::Pdf => {
             let stem = if let [sheet] = sheets { safe(&sheet.name) } else { "sheets".into() };
@@ -52,7 +52,7 @@ pub fn files(sheets: &[Sheet], format: Format) -> Result<Vec<File>, Error> {
         format!("{stem}.{}", word(&format))
     };
     let names: Vec<String> = sheets.iter().map(name).collect();
-    sheets.par_iter().zip(names).map(|(sheet, name)| Ok(File { name, bytes: write(sheet)? })).collect()
+    Ok(sheets.par_iter().zip(names).map(|(sheet, name)| File { name, bytes: write(sheet) }).collect())
 }
 
 fn safe(name: &str) -> String {

@@ -83,19 +83,16 @@ fn paint(surface: &mut Surface, figure: &Figure, page: Page) {
 
 /// The letters are spaced as they were measured, and each keeps its text for searching.
 fn letter(surface: &mut Surface, text: &Text, page: Page, font: &krilla::text::Font) {
-    let glyph = |(start, letter): (usize, char)| {
+    let mut glyphs = Vec::new();
+    for (start, letter) in text.words.char_indices() {
         let (id, advance) = text.font.glyph(letter);
-        KrillaGlyph::new(
-            GlyphId::new(id.0.into()),
-            advance as f32,
-            0.0,
-            0.0,
-            0.0,
-            start..start + letter.len_utf8(),
-            None,
-        )
-    };
-    let glyphs: Vec<KrillaGlyph> = text.words.char_indices().map(glyph).collect();
+        // Letters that the font lacks share one box. A second glyph makes the library record the letter itself.
+        let blank = (!text.font.has(letter)).then(|| (text.font.glyph(' ').0, 0.0));
+        glyphs.extend([(id, advance)].into_iter().chain(blank).map(|(id, advance)| {
+            let letters = start..start + letter.len_utf8();
+            KrillaGlyph::new(GlyphId::new(id.0.into()), advance as f32, 0.0, 0.0, 0.0, letters, None)
+        }));
+    }
     let ([x, y], along) = (page.single(text.at), text.along.as_vec2());
     fill_with(surface, text.colour);
     surface.push_transform(&Transform::from_row(along.x, -along.y, along.y, along.x, x, y));

@@ -1,6 +1,6 @@
 //! Which of a body's edges are drawn.
 
-use modeller_geometry::{Aabb, DVec3, Edge, tolerance};
+use modeller_geometry::{Aabb, DVec3, Edge, Prism, ring_edges, tolerance};
 use modeller_model::Kind;
 
 use super::shade::{Shade, part};
@@ -18,7 +18,11 @@ impl Viewer<'_> {
             (front[0] != front[1] || ((front[0] || two_sided) && is_corner(edge, body.element.kind)))
                 && within.meets(Aabb::of([edge.from, edge.to]))
         };
-        let (edges, mut stretches) = (body.part.solid.edges().filter(is_line).collect::<Vec<_>>(), Vec::new());
+        let (solid, mut stretches) = (&body.part.solid, Vec::new());
+        let edges: Vec<Edge> = match solid.shape().prisms() {
+            [prism] => prism_edges(prism).map(|edge| edge.moved(solid.offset())).filter(is_line).collect(),
+            _ => solid.edges().filter(is_line).collect(),
+        };
         for batch in edges.chunks(BATCH) {
             self.focus(1, Aabb::of(batch.iter().flat_map(|edge| [edge.from, edge.to])));
             for edge in batch {
@@ -33,6 +37,20 @@ impl Viewer<'_> {
             }
         }
     }
+}
+
+/// Most solids are one prism, whose edges are quicker to list again than to keep.
+fn prism_edges(prism: &Prism) -> impl Iterator<Item = Edge> {
+    let (bottom, top) = (prism.bottom, prism.top);
+    let sides = ring_edges(&prism.ring).filter(|side| side.length() > tolerance::SNAP);
+    sides.clone().zip(sides.cycle().skip(1)).flat_map(move |(side, next)| {
+        let [out, next_out] = [side, next].map(|side| -side.direction().perp().extend(0.0));
+        [
+            Edge { from: bottom.over(side.from), to: bottom.over(side.to), normals: [-bottom.normal(), out] },
+            Edge { from: top.over(side.from), to: top.over(side.to), normals: [top.normal(), out] },
+            Edge { from: bottom.over(side.to), to: top.over(side.to), normals: [out, next_out] },
+        ]
+    })
 }
 
 /// A seam has surfaces of one look and one plane on both sides.

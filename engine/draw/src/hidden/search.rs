@@ -16,6 +16,9 @@ use super::{BEHIND, Faces, ON_EDGE, Sight, Tree};
 /// How many leads a focus keeps, at about the most. More take longer to sift than to find again.
 const FOCUS: usize = 14;
 
+/// Puts a face before every node and body.
+const URGENT: f32 = 1e9;
+
 /// The space between the viewer and a line, a ring or a box.
 pub(super) struct Beam<'p> {
     points: &'p [DVec3],
@@ -26,6 +29,8 @@ pub(super) struct Beam<'p> {
     /// A box round it, which is slid towards the viewer.
     bounds: Aabb,
     per_metre: DVec3,
+    /// A face this large cuts it into few pieces, so it is used without looking for a larger one.
+    enough: f32,
 }
 
 impl<'p> Beam<'p> {
@@ -33,7 +38,8 @@ impl<'p> Beam<'p> {
         let still = towards.abs().cmplt(DVec3::splat(1e-12));
         let wider = DVec3::select(still, DVec3::splat(margin), DVec3::splat(margin.max(1e-9)));
         let per_metre = DVec3::select(still, DVec3::splat(1e30), towards.recip());
-        Self { points: &[], shade: None, margin, bounds: Aabb { min: min - wider, max: max + wider }, per_metre }
+        let bounds = Aabb { min: min - wider, max: max + wider };
+        Self { points: &[], shade: None, margin, bounds, per_metre, enough: f32::INFINITY }
     }
 
     /// `face` holds the points, with its normal on the viewer's side.
@@ -43,7 +49,8 @@ impl<'p> Beam<'p> {
         let bounds = Aabb::of(points.iter().copied());
         let is_square = bounds.size().cmpgt(DVec3::splat(ON_EDGE)).bitmask().count_ones() <= sides && points.len() != 3;
         let shade = (!is_square).then(|| Shade::new(face, points, towards));
-        Self { points, shade, ..Self::of_box(bounds, margin, towards) }
+        let enough = seen_weight(f32::INFINITY, &bounds, towards) / 8.0;
+        Self { points, shade, enough, ..Self::of_box(bounds, margin, towards) }
     }
 
     #[inline(always)]
@@ -212,6 +219,7 @@ impl<'a> Search<'a> {
                     };
                     if matters && counts(&leaf.bounds, leaf.weight) {
                         let weight = seen_weight(leaf.weight, &leaf.bounds, sight.towards);
+                        let weight = if faces.is_some() && weight >= beam.enough { weight * URGENT } else { weight };
                         self.open.push(Lead { bounds: &leaf.bounds, faces, weight, at: leaf.item, is_leaf: true });
                     }
                 }
@@ -226,11 +234,17 @@ impl<'a> Search<'a> {
                 (true, false) => at = children[0],
                 (false, true) => at = children[1],
                 (true, true) => {
-                    for (node, at) in [(a, children[0]), (b, children[1])] {
+                    let [a, b] = [(a, children[0]), (b, children[1])].map(|(node, at)| {
                         let weight = seen_weight(node.weight, &node.bounds, sight.towards);
-                        self.open.push(Lead { bounds: &node.bounds, faces, weight, at, is_leaf: false });
+                        Lead { bounds: &node.bounds, faces, weight, at, is_leaf: false }
+                    });
+                    let (light, heavy) = if a < b { (a, b) } else { (b, a) };
+                    self.open.push(light);
+                    // A focus spreads out evenly, but a search wants a face soon.
+                    if beam.points.is_empty() {
+                        return self.open.push(heavy);
                     }
-                    return;
+                    at = heavy.at;
                 }
             }
         }

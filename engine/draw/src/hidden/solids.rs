@@ -34,7 +34,8 @@ pub(crate) struct Faces {
 }
 
 impl Faces {
-    pub fn new(list: Vec<Face>) -> Self {
+    pub fn new(mut list: Vec<Face>) -> Self {
+        list.shrink_to_fit();
         let weighed = |face: &Face| {
             let spokes = face.ring.windows(2).map(|pair| (pair[0] - face.ring[0]).cross(pair[1] - face.ring[0]));
             let bounds = Aabb::of(face.ring.iter().copied());

@@ -51,6 +51,7 @@ impl Tree {
         let mut tree = Self { nodes: Vec::new(), leaves };
         if !tree.leaves.is_empty() {
             tree.divide(0, tree.leaves.len());
+            tree.nodes.shrink_to_fit();
         }
         tree
     }

@@ -30,6 +30,9 @@ impl Finish {
     }
 }
 
+/// The finish of a body as a whole, or of one patch of it.
+type Finishes<'f> = dyn Fn(&Body, Option<&Face>) -> Finish + Sync + 'f;
+
 /// Millimetres of paper. Nothing this small casts a shadow, and no face this narrow shows one.
 const SPECK: f64 = 0.06;
 
@@ -54,16 +57,16 @@ pub(crate) struct Seen<'a> {
 
 impl<'a> Seen<'a> {
     /// `sun` is a vector towards it, and `mm` one millimetre of paper.
-    pub fn from(sight: Sight<'a>, sun: Option<DVec3>, mm: f64, finish: &(dyn Fn(&Body) -> Finish + Sync)) -> Self {
+    pub fn from(sight: Sight<'a>, sun: Option<DVec3>, mm: f64, finish: &Finishes) -> Self {
         let sun = sun.map(|sun| Sight { towards: sun.normalize(), least: (SPECK * mm).powi(2) as f32, ..sight });
         let mut seen = Self { sightings: Vec::new(), sight, sun, ground_shadow: Region::default() };
         let bodies = sight.candidates();
-        seen.sightings =
-            bodies.par_iter().with_min_len(4).filter_map(|body| seen.look_at(body, finish(body), mm)).collect();
+        seen.sightings = bodies.par_iter().with_min_len(4).filter_map(|body| seen.look_at(body, finish, mm)).collect();
         seen
     }
 
-    fn look_at(&self, body: &'a Body<'a>, finish: Finish, mm: f64) -> Option<Sighting<'a>> {
+    fn look_at(&self, body: &'a Body<'a>, finishes: &Finishes, mm: f64) -> Option<Sighting<'a>> {
+        let finish = finishes(body, None);
         let (sight, projection, bounds) = (self.sight, Projection::onto(self.sight.cut), body.part.solid.bounds());
         let mut viewer = sight.viewer();
         viewer.focus(0, bounds);
@@ -89,6 +92,8 @@ impl<'a> Seen<'a> {
         let mut toned: BTreeMap<Colour, Vec<Vec<DVec2>>> = BTreeMap::new();
         let mut hatching = Vec::new();
         for patch in &patches {
+            let finish = finishes(body, Some(patch));
+            let colour = finish.colour(&body.part.material);
             let tone = if is_toned { self.tone(colour, patch) } else { colour };
             toned.entry(tone).or_default().push(projection.ring(&patch.ring));
             if finish != Finish::White {

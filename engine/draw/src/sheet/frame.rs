@@ -1,7 +1,7 @@
 //! The border, the title strip down its right side, and the caption under a view. All in millimetres.
 
 use modeller_geometry::{DVec2, Rect, dvec2};
-use modeller_model::Units;
+use modeller_model::{Finding, Units};
 
 use super::paper::{Paper, scale_name};
 use crate::annotate::Note;
@@ -133,11 +133,7 @@ impl Frame<'_, '_> {
         for (i, (finding, _)) in faults.iter().enumerate() {
             column.y -= 1.2;
             let is_last = column.y < foot && i + 1 < faults.len();
-            let words = if is_last {
-                format!("and {} more", faults.len() - i)
-            } else {
-                format!("{}. {}", i + 1, finding.message)
-            };
+            let words = if is_last { format!("and {} more", faults.len() - i) } else { listed(i + 1, finding) };
             column.paragraph(Text::new(&words, 2.2).coloured(Colour::FAULT), 0.0, 4);
             if is_last {
                 break;
@@ -194,6 +190,20 @@ impl Frame<'_, '_> {
             drawing.text(Layer::Title, Text::new(&scale_name(scale, drawing.units), 2.8).starting(at - DVec2::Y * 5.0));
         }
     }
+}
+
+/// A fault's line in the list that the rings' numbers refer to.
+pub(super) fn listed(number: usize, finding: &Finding) -> String {
+    let mut is_open = false;
+    let quote = |letter: char| match letter {
+        '`' if std::mem::replace(&mut is_open, false) => '’',
+        '`' => {
+            is_open = true;
+            '‘'
+        }
+        other => other,
+    };
+    format!("{number}. {}", finding.message.chars().map(quote).collect::<String>())
 }
 
 /// What a building with blocking findings is stamped with.

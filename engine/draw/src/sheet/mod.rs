@@ -102,7 +102,7 @@ fn sheet(survey: &Survey, view: &View, number: &str, paper: Paper) -> Sheet {
     let mut board = fitted(survey, view, room, |least| paper::standard_scale(least, survey.building.project.units));
     let (name, title, advisories) = (view.name(), survey.title(view), advisories(view, &board, room));
     let mut drawing = board.finish();
-    let size = drawing.bounds.size() / drawing.mm(1.0);
+
     let centre = field.centre() + DVec2::Y * CAPTION / 2.0;
     let is_plan = matches!(view, View::Plan(_) | View::Roof | View::Site);
     let frame = Frame {
@@ -115,8 +115,10 @@ fn sheet(survey: &Survey, view: &View, number: &str, paper: Paper) -> Sheet {
         notes: &board.notes,
     };
     let mut border = frame.draw();
-    frame.caption(&mut border, centre - size / 2.0 - DVec2::Y * CAPTION * 0.6);
+
     let middle = if drawing.bounds.is_empty() { DVec2::ZERO } else { drawing.bounds.centre() };
+    let drawn = Rect::around(drawing.items.iter().map(|item| item.figure.bounds())).union(Rect::of([middle]));
+    frame.caption(&mut border, centre + (drawn.min - middle) / drawing.mm(1.0) - DVec2::Y * CAPTION * 0.6);
     drawing.paste(border, centre, middle);
     let corner = middle - centre * drawing.mm(1.0);
     drawing.bounds = Rect { min: corner, max: corner + paper.size * drawing.mm(1.0) };
@@ -165,6 +167,10 @@ fn advisories(view: &View, board: &Board, room: DVec2) -> Vec<Finding> {
     if board.grounds_share > 0.9 && *view != View::Site {
         let fault = format!("is {:.0}% paving and planting", board.grounds_share * 100.0);
         advisories.push(advise("paving", fault, "keep paving to what the building needs"));
+    }
+    if let Some(text) = board.texts().find(|text| !text.words.chars().all(|letter| text.font.has(letter))) {
+        let fault = format!("has letters that show as boxes in PNG and PDF, in `{}`", text.words);
+        advisories.push(advise("letters", fault, "use SVG or DXF, which take them from the viewer's fonts"));
     }
     if let count @ 1.. = board.unplaced.len() {
         let more = if count > 3 { format!(" and {} more", count - 3) } else { String::new() };

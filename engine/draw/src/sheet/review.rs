@@ -4,7 +4,7 @@ use modeller_geometry::{DVec2, Rect, dvec2};
 use modeller_model::{Building, Finding};
 use rayon::prelude::*;
 
-use super::frame::{on_paper, scale_bar, warning};
+use super::frame::{listed, on_paper, scale_bar, warning};
 use super::{advisories, chosen, fitted};
 use crate::annotate::Note;
 use crate::annotate::marks::north_arrow;
@@ -144,7 +144,7 @@ fn page(survey: &Survey, panels: Vec<Drawing>) -> Drawing {
         let (width, at) = (page.bounds.size().x, page.bounds.min - DVec2::Y * 6.0);
         page.text(Layer::Title, Text::new(&warning, 4.6).bold().coloured(Colour::FAULT).starting(at));
         for ((finding, _), number) in survey.faults.iter().zip(1..=8) {
-            footnote(&mut page, &format!("{number}. {}", finding.message), width, Colour::FAULT);
+            footnote(&mut page, &listed(number, finding), width, Colour::FAULT);
         }
     }
     page.bounds = page.bounds.grown(MARGIN);

@@ -79,7 +79,7 @@ pub(super) fn draft(survey: &Survey, view: &View, options: Options) -> Board {
         View::Axon => dvec3(-0.35, -0.65, 1.25),
         _ => (Degrees(building.project.north.0 + 215.0).bearing() * run).extend(1.0),
     };
-    let mut seen = Seen::from(sight, options.shade.then_some(sun), drawing.mm(1.0), &|_| FINISH);
+    let mut seen = Seen::from(sight, options.shade.then_some(sun), drawing.mm(1.0), &|_, _| FINISH);
     let is_low = survey.built.size().z < 2.0 * survey.built.plan().size().max_element();
     if let Some((ground, _)) = ground.filter(|_| *view != View::Roof && is_low) {
         seen.receive_shadows(ground);
@@ -178,13 +178,23 @@ fn annotate_site(board: &mut Board, survey: &Survey) {
         .map(|wall| wall.bounds.plan())
         .reduce(Rect::union)
         .unwrap_or(survey.built.plan());
-    let (covered, units) = (Region::unite(&built).area(), board.units);
+    let built = Region::unite(&built);
+    let (covered, units, mut edges) = (built.area(), board.units, built.edges().collect::<Vec<_>>());
+    if let Some((plan, storey)) = built.largest().zip(survey.building.ground_storey()) {
+        let text = board.lettering(&format!("Floor level {}", levels::level(storey.elevation, units)), FIGURES).bold();
+        let (middle, step) = (plan.deepest_point(), board.mm(4.0));
+        let places = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0].map(|steps| middle + DVec2::Y * step * steps);
+        if text.width() < plan.bounds().size().x {
+            board.write_at_first(Layer::Symbol, None, &text, &places);
+        }
+    }
     if covered > 0.0 {
         board.note(format!("Ground covered {}.", format_area(covered, units)));
     }
     let mut lot = walls;
     if let Some(site) = &survey.building.site {
         draw_lot(board, site);
+        edges.extend(site.outline.edges());
         lot = site.outline.bounds();
         let area = site.outline.area();
         board.note(format!("Lot {}, {:.0}% covered.", format_area(area, units), 100.0 * covered / area.max(1e-9)));
@@ -195,11 +205,10 @@ fn annotate_site(board: &mut Board, survey: &Survey) {
         let (inner, outer) = (margin.ends(walls), margin.ends(lot.union(walls)));
         if inner != outer {
             margin.chain(board, &[inner, outer].concat());
-            let nearest =
-                if side == Side::South { walls.max.with_y(walls.min.y) } else { walls.max.with_x(walls.min.x) };
-            [walls.min, nearest].into_iter().for_each(|corner| margin.witness(board, corner));
+            margin.witness_ends(board, walls, &edges);
         }
         margin.chain(board, &outer);
+        margin.witness_ends(board, lot.union(walls), &edges);
     }
 }
 

@@ -2,15 +2,17 @@
 
 use modeller_geometry::{Aabb, DVec3, Plane, Polygon, Rect, Region, Segment, dvec2};
 use modeller_language::Compass as Side;
-use modeller_model::{Axis, Element, GridLine, Kind, Role};
+use modeller_model::{Axis, Element, GridLine, Id, Kind, Role};
+use rustc_hash::FxHashMap;
 
+use super::indoors::Indoors;
 use super::{NUDGE, material_key};
 use crate::annotate::dimension::Margin;
-use crate::annotate::{Board, faults, grid, levels, rooms};
+use crate::annotate::{Board, faults, grid, levels, marks, rooms};
 use crate::drawing::closed;
 use crate::flat::{fused, part, stretch_inside};
-use crate::hidden::{Face, Faces, Sight};
-use crate::paint::{Cut, Finish, Linework, Seen};
+use crate::hidden::{Body, Face, Faces, Sight};
+use crate::paint::{Cut, Finish, Linework, Projection, Seen};
 use crate::survey::Survey;
 use crate::{Colour, Drawing, Figure, Item, Layer, Options, Pen, View};
 
@@ -47,7 +49,16 @@ pub(super) fn draft(survey: &Survey, view: &View, options: Options) -> Board {
     let screens = Faces::new(screens);
     let sight = Sight { shows: &shows, ..Sight::new(survey.solids(), plane, &screens) };
     let sun = options.shade.then_some(towards + right * sun[0] + up * sun[1]);
-    let seen = Seen::from(sight, sun, drawing.mm(1.0), &|_| finish);
+    let indoors = (!cut.slices.is_empty()).then(|| Indoors::new(survey));
+    let lined = |body: &Body, face: Option<&Face>| match (&indoors, face) {
+        (Some(indoors), Some(face))
+            if body.element.kind == Kind::Wall && body.element.linked.is_none() && indoors.holds(face) =>
+        {
+            Finish::White
+        }
+        _ => finish,
+    };
+    let seen = Seen::from(sight, sun, drawing.mm(1.0), &lined);
     seen.draw(&mut drawing);
     if cut.slices.is_empty() {
         draw_profile(&mut drawing, &seen);
@@ -72,8 +83,13 @@ pub(super) fn draft(survey: &Survey, view: &View, options: Options) -> Board {
         let clear = board.bounds;
         levels::draw(&mut board, survey, clear);
         measure(&mut board, survey, plane, clear);
-        name_rooms(&mut board, survey, plane);
-        material_key(&mut board, &seen, finish);
+        match view {
+            View::Section(_) => name_rooms(&mut board, survey, plane),
+            _ => {
+                tag_openings(&mut board, survey, &seen, plane);
+                material_key(&mut board, &seen, finish);
+            }
+        }
     }
     // A section rings what it cuts or nearly cuts, and an elevation what is on its own side.
     let near = if let View::Section(_) = view {
@@ -148,12 +164,12 @@ fn buried(survey: &Survey, view: &View) -> Region {
         matches!(kind, Kind::Wall | Kind::Slab | Kind::Foundation | Kind::Column) && bounds.min.z < survey.ground - 0.5
     };
     let deep = survey.building.elements().filter(|element| is_deep(element.kind, element.bounds));
-    let shapes: Vec<Region> = deep
-        .map(|element| {
-            Rect::of(element.bounds.corners().map(|corner| view.project(corner.with_z(corner.z.min(survey.ground)))))
-                .into()
-        })
-        .collect();
+    let shape = |bounds: Aabb| {
+        // What stops just short of the ground stands under the floor slab.
+        let top = if bounds.max.z > survey.ground - 0.5 { survey.ground } else { bounds.max.z };
+        Rect::of(Aabb { max: bounds.max.with_z(top), ..bounds }.corners().map(|corner| view.project(corner))).into()
+    };
+    let shapes: Vec<Region> = deep.map(|element| shape(element.bounds)).collect();
     fused(&shapes)
 }
 
@@ -172,6 +188,34 @@ fn measure(board: &mut Board, survey: &Survey, plane: Plane, clear: Rect) {
     let mut margin = Margin::new(Side::South, measured, clear);
     margin.reach -= board.mm(1.5);
     grid::draw(board, &mut margin, &lines, subject, measured, -subject.min.y);
+}
+
+/// Numbers the doors and windows that face the viewer and are mostly seen, where there is room.
+fn tag_openings(board: &mut Board, survey: &Survey, seen: &Seen, plane: Plane) {
+    if board.scale > 160.0 {
+        return;
+    }
+    let mut shown: FxHashMap<&Id, f64> = FxHashMap::default();
+    for sighting in &seen.sightings {
+        *shown.entry(&sighting.body.element.id).or_default() +=
+            sighting.fills.iter().map(|fill| fill.1.area()).sum::<f64>();
+    }
+    let subject = board.subject;
+    board.avoid(Rect { min: subject.min - board.mm(20.0), max: dvec2(subject.max.x, survey.ground) });
+    let mut tags = Vec::new();
+    for (storey, kind) in (0..survey.building.storeys.len()).flat_map(|i| [(i, Kind::Door), (i, Kind::Window)]) {
+        for (number, element) in survey.numbered(storey, kind) {
+            let (Some(opening), Some(&area)) = (element.opening(), shown.get(&element.id)) else { continue };
+            if opening.facing.dot(plane.normal.truncate()).abs() > 0.7 && area > 0.4 * opening.width * opening.height {
+                let rect = Rect::of(element.bounds.corners().map(|corner| Projection::onto(plane).point(corner)));
+                board.avoid(rect);
+                tags.push((number, element, rect));
+            }
+        }
+    }
+    for (number, element, rect) in tags {
+        marks::tag_elevation(board, element, &number, rect);
+    }
 }
 
 fn name_rooms(board: &mut Board, survey: &Survey, plane: Plane) {

@@ -2,6 +2,7 @@
 
 mod above;
 mod elevation;
+mod indoors;
 mod opening;
 mod overhead;
 mod plan;

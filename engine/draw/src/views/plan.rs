@@ -2,7 +2,7 @@
 
 use modeller_geometry::{Aabb, DVec2, DVec3, Plane, Polygon, Rect, Region, Segment, convex_hull};
 use modeller_language::Compass as Side;
-use modeller_model::{Element, Id, Kind, Part, Role, Storey};
+use modeller_model::{Element, Id, Kind, Part, Pattern, Role, Storey};
 use rustc_hash::FxHashSet;
 
 use super::stair::{self, Broken};
@@ -143,7 +143,10 @@ impl<'a> Floor<'a> {
         let is_floor = |e: &&&Element| e.kind == Kind::Slab && (e.bounds.max.z - floor).abs() < 0.15;
         let slabs: Vec<Region> =
             self.solid.iter().filter(is_floor).flat_map(|slab| slab.solids()).map(overhead::plan_of).collect();
-        let storeys = survey.storeys_between(floor - 1.0, floor + 0.1).map(|i| &survey.building.storeys[i]);
+        // A hole in the lowest floor is a courtyard or a pit.
+        let is_raised = survey.building.storeys.iter().any(|storey| storey.elevation < floor - 1.0);
+        let storeys =
+            survey.storeys_between(floor - 1.0, floor + 0.1).filter(|_| is_raised).map(|i| &survey.building.storeys[i]);
         let rooms: Vec<&Region> =
             storeys.flat_map(|storey| storey.elements.iter()).filter_map(|e| Some(&e.room()?.outline)).collect();
         let tree = Tree::new(rooms.iter().map(|outline| boxed(outline.bounds())));
@@ -241,10 +244,11 @@ pub(super) fn draft(survey: &Survey, storey: &Id, options: Options) -> Board {
     board
 }
 
-fn finish(body: &Body) -> Finish {
+fn finish(body: &Body, _: Option<&Face>) -> Finish {
     use Kind::*;
     match body.element.kind {
         Paving | Planting | Roof => Finish::Washed(0.78),
+        Slab if matches!(body.part.material.pattern, Pattern::Boards | Pattern::Flags) => Finish::Washed(0.85),
         Furniture | Box | Stair | Ramp | Marker | Other => Finish::White,
         _ => Finish::Bare,
     }
@@ -293,7 +297,7 @@ fn label(board: &mut Board, survey: &Survey, floor: &Floor, index: usize) {
                 [None, None] if element.kind == Kind::Window => away,
                 _ => -detail.facing,
             });
-            marks::tag(board, element, &number, opening::gap(element), side);
+            marks::tag_plan(board, element, &number, opening::gap(element), side);
         }
     }
 }
@@ -308,7 +312,7 @@ fn measure(board: &mut Board, survey: &Survey, cut: &Cut, gaps: &[[DVec2; 4]], o
     let walls: Vec<Segment> = regions.clone().flat_map(Region::edges).collect();
     if walls.iter().any(|&edge| edge.length() > 1.0 && skew::is_skew(edge)) {
         let closed = Region::from_rings(gaps);
-        skew::measure(board, &bridged(regions.chain([&closed]), 0.02), gaps);
+        skew::measure(board, &bridged(regions.chain([&closed]), 0.02), &walls, gaps);
     }
     let outer = Rect::around(walls.iter().map(|edge| edge.bounds())).union(own_walls);
     let fabric =
@@ -331,6 +335,7 @@ fn measure(board: &mut Board, survey: &Survey, cut: &Cut, gaps: &[[DVec2; 4]], o
         points.into_iter().for_each(|point| margin.witness(board, point));
     }
     plan_grid(board, survey, &mut margins, measured);
+    margins.iter().for_each(|margin| margin.witness_ends(board, measured, &walls));
     let [north, east, south, west] = margins.map(|margin| margin.reach + board.mm(3.0));
     let around = Rect { min: DVec2::new(-west, -south), max: DVec2::new(east, north) };
     for section in survey.sections() {

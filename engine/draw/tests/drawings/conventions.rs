@@ -160,3 +160,60 @@ fn a_room_is_labelled_inside_its_own_outline() {
             && label.iter().flat_map(|item| item.figure.bounds().corners()).all(|corner| room.outline.contains(corner))
     );
 }
+
+#[test]
+fn a_skew_wall_is_dimensioned_along_its_face() {
+    let text = r#"{"t":"storey","id":"ground","height":3}
+        {"t":"footprint","id":"f","ring":[[0,0],[8,0],[0,6]],"align":"inside"}
+        {"t":"room","id":"r","at":[2,2]}
+        {"t":"window","room":"r","side":"north","width":2}"#;
+    let plan = view(&built(text), "plan-ground");
+    let skew = plan.dimensions.iter().filter(|dimension| dimension.line.direction().abs().min_element() > 0.1);
+    let lengths: Vec<f64> = skew.map(|dimension| (dimension.line.length() * 100.0).round() / 100.0).collect();
+    assert_eq!((lengths.len(), lengths[1], lengths[3]), (4, 2.0, 10.0), "{lengths:?}");
+}
+
+#[test]
+fn the_roof_of_a_lower_wing_is_seen_whole_and_not_cut() {
+    let wing = r#"{"t":"footprint","id":"wing","storey":"ground","rect":[[7,0],[13,8]]}
+        {"t":"roof","id":"low","on":"wing","form":"hip","pitch":40}"#;
+    let plan = view(&built(&format!("{TWO_STOREYS}{wing}")), "plan-upper");
+    assert_eq!(plan.pick(dvec2(10.3, 4.3), 0.0), Some(&"low".into()));
+    assert!(plan.items.iter().filter(|item| item.layer == Layer::Poche).all(|item| item.figure.bounds().max.x < 7.2));
+}
+
+#[test]
+fn a_void_says_what_it_is() {
+    let house = built(&format!(r#"{TWO_STOREYS}{{"t":"void","storey":"upper","rect":[[1,1],[3,3]]}}"#));
+    assert!(words(&view(&house, "plan-upper")).contains(&"Open to below"));
+}
+
+#[test]
+fn foundations_show_in_section_but_stay_in_the_ground_elsewhere() {
+    let cottage = built(&COTTAGE.replace(r#""id":"house","#, r#""id":"house","foundation":0.8,"#));
+    let shows = |name: &str| {
+        let drawing = view(&cottage, name);
+        cottage.of_kind(modeller_model::Kind::Foundation).any(|footing| shown(&drawing).contains(footing.id.as_str()))
+    };
+    assert_eq!(["section-long", "plan-ground", "axon"].map(shows), [true, false, false]);
+}
+
+#[test]
+fn a_courtyard_on_the_ground_is_not_open_to_below() {
+    let text = r#"{"t":"storey","id":"ground","height":3}
+        {"t":"footprint","rect":[[0,0],[15,15]],"holes":[{"rect":[[5,5],[10,10]]}]}
+        {"t":"room","id":"court","rect":[[5,5],[10,10]]}"#;
+    assert!(!words(&view(&modeller_compile::compile(text), "plan-ground")).contains(&"Open to below"));
+}
+
+#[test]
+fn brick_is_drawn_outside_and_not_in_the_rooms() {
+    let house = built(&TWO_STOREYS.replace(r#""id":"house","#, r#""id":"house","material":"brick","#));
+    let courses = |name: &str| {
+        lines(&view(&house, name))
+            .filter(|line| line.0 == Layer::Hatch && (0.1..2.5).contains(&line.2.middle().y))
+            .count()
+    };
+    assert!(courses("elevation-north") > 30);
+    assert_eq!(courses("section-across"), 0);
+}

@@ -69,3 +69,18 @@ fn file_names_are_safe_and_distinct() {
     let names: Vec<String> = files(&named, Format::Svg).unwrap().into_iter().map(|file| file.name).collect();
     assert_eq!(names, ["plan-.._x.svg", "plan-.._x-2.svg", "plan-.._X-3.svg"]);
 }
+
+#[test]
+fn dxf_uses_each_handle_once_and_every_owner_exists() {
+    let text = String::from_utf8(plan(Format::Dxf).bytes).unwrap();
+    let lines: Vec<&str> = text.lines().collect();
+    let values = |codes: &[&str]| -> Vec<u32> {
+        let tags = lines.chunks(2).filter(|tag| codes.contains(&tag[0].trim()));
+        tags.map(|tag| u32::from_str_radix(tag[1], 16).unwrap()).collect()
+    };
+    // The first is the header's, which says where free handles start.
+    let handles = values(&["5", "105"]);
+    let used: BTreeSet<u32> = handles[1..].iter().copied().collect();
+    assert!(used.len() == handles.len() - 1 && used.last() < handles.first());
+    assert!(values(&["330", "340", "350", "390"]).iter().all(|handle| *handle == 0 || used.contains(handle)));
+}

@@ -67,9 +67,9 @@ fn a_set_has_every_view_on_one_standard_paper() {
         .map(|sheet| format!("{} {} 1:{} {}", sheet.number, sheet.name, sheet.drawing.scale, sheet.title))
         .collect();
     insta::assert_snapshot!(index.join("\n"));
-    assert!(sheets.iter().all(|sheet| {
-        (sheet.drawing.bounds.size() / sheet.drawing.mm(1.0)).abs_diff_eq(DVec2::new(420.0, 297.0), 1e-6)
-    }));
+    for size in sheets.iter().map(|sheet| sheet.drawing.bounds.size() / sheet.drawing.mm(1.0)) {
+        assert!(DVec2::new(size.max_element(), size.min_element()).abs_diff_eq(DVec2::new(420.0, 297.0), 1e-6));
+    }
 }
 
 #[test]
@@ -142,4 +142,38 @@ fn a_review_is_one_picture_or_one_a_view() {
             .collect::<Vec<_>>()
     };
     assert_eq!((names(false), names(true)), (vec!["review".into()], vec!["plan-ground".into(), "plan-upper".into()]));
+}
+
+#[test]
+fn a_deep_plan_stands_its_sheet_upright() {
+    let plan = sheets(&built(&COTTAGE.replace("[6]", "[18]")), &[], Some("plan"), &()).unwrap().remove(0).drawing;
+    assert!((plan.bounds.size() / plan.mm(1.0)).abs_diff_eq(DVec2::new(297.0, 420.0), 1e-6));
+    assert_eq!(plan.scale, 75.0);
+}
+
+#[test]
+fn plans_lie_over_one_another_however_far_the_paving_runs() {
+    let house = built(&format!(r#"{TWO_STOREYS}{{"t":"paving","id":"drive","rect":[[0,-40],[3,-0.15]]}}"#));
+    let plans = sheets(&house, &[], Some("plan"), &()).unwrap();
+    assert!(shown(&plans[0].drawing).contains("drive"));
+    let [ground, upper] = [0, 1].map(|i| plans[i].drawing.bounds);
+    assert!(ground.min.abs_diff_eq(upper.min, 1e-6) && ground.max.abs_diff_eq(upper.max, 1e-6), "{ground:?} {upper:?}");
+}
+
+#[test]
+fn a_linked_mark_far_away_does_not_shrink_the_building() {
+    let mut cottage = built(COTTAGE);
+    let index = |building: &Building| set(building).iter().map(|sheet| sheet.drawing.scale).collect::<Vec<_>>();
+    let before = index(&cottage);
+    let mut mark = cottage.element("front").unwrap().moved(modeller_geometry::DVec3::X * 500.0);
+    (mark.id, mark.kind, mark.linked) = ("mark".into(), modeller_model::Kind::Other, Some(Default::default()));
+    cottage.storeys[0].elements = cottage.elements().cloned().chain([mark.into()]).collect();
+    assert_eq!(index(&cottage), before);
+}
+
+#[test]
+fn letters_that_the_font_lacks_are_an_advisory() {
+    let building = built(&COTTAGE.replace(r#""id":"living","#, r#""id":"living","name":"居間","#));
+    let advisories = sheets(&building, &[], Some("plan"), &()).unwrap().remove(0).advisories;
+    assert!(matches!(&advisories[..], [advisory] if advisory.message.contains("居間")), "{advisories:?}");
 }
