@@ -64,7 +64,7 @@ pub struct Setting {
     pub faults: Vec<Fault>,
 }
 
-/// The railing of a slab or a void.
+/// The railing of a slab, a void or a stairwell.
 #[derive(Debug, PartialEq)]
 pub struct Guard {
     pub id: Id,
@@ -126,10 +126,7 @@ impl Shell<'_> {
         let plates = self.plates.iter().filter(|plate| plate.storey == storey);
         let ascents = self.ascents.iter().filter(|ascent| ascent.storey == storey);
         let mut elements: Vec<Element> = plates.clone().filter_map(|plate| plate.element(maker, &self.beams)).collect();
-        for ascent in ascents.clone() {
-            let guards = self.around(ascent.arrival, ascent.well.heights[1], &ascent.well.region).round_hole();
-            elements.extend(ascent.element(maker, guards));
-        }
+        elements.extend(ascents.clone().filter_map(|ascent| ascent.element(maker)));
         let lights = lights_by_roof(&self.storeys.items[storey]);
         for roof in self.roofs.iter().filter(|roof| roof.storey == storey) {
             elements.extend(roof.elements(maker, &lights, &self.beams, &mut faults));
@@ -180,7 +177,13 @@ impl Shell<'_> {
                 lines: self.around(storey, maker.floor(), region).round_hole(),
                 z: maker.floor(),
             });
-        slabs.chain(voids).collect()
+        let wells = self.ascents.iter().filter(|ascent| ascent.arrival == storey).map(|ascent| Guard {
+            id: format!("{}/railing", ascent.id(maker.on(ascent.storey))).into(),
+            item: ascent.item.clone(),
+            lines: self.around(storey, ascent.well.heights[1], &ascent.well.region).round_hole(),
+            z: ascent.well.heights[1],
+        });
+        slabs.chain(voids).chain(wells).collect()
     }
 
     fn covers(&self, storey: usize, reach: [f64; 2]) -> Vec<Cover> {

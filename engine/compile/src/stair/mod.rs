@@ -8,7 +8,7 @@ use std::sync::Arc;
 use modeller_geometry::tolerance::LINEAR;
 use modeller_geometry::{DVec2, DVec3, Polygon, Prism, Region, Segment};
 use modeller_language::{Entity, Hand, Stair, StairForm};
-use modeller_model::{Code, Detail, Element, Finding, Kind, Material, Role, metres, rounded};
+use modeller_model::{Code, Detail, Element, Finding, Id, Kind, Material, Role, metres, rounded};
 
 use self::steps::{Dimensions, Stacking, Steps};
 use crate::budget::too_many;
@@ -31,7 +31,7 @@ const MOST_RISERS: usize = 1000;
 
 /// A stair or ramp, placed.
 pub struct Ascent<'a> {
-    item: &'a Item,
+    pub item: &'a Item,
     kind: Kind,
     pub storey: usize,
     /// The storey whose walls stand round its top.
@@ -70,16 +70,21 @@ pub fn ascents<'a>(
 }
 
 impl Ascent<'_> {
-    /// `guards` are the railings round its well.
-    pub fn element(&self, maker: Maker<'_>, guards: Vec<Segment>) -> Option<Element> {
-        let guards = guards.into_iter().map(|line| Rail::level(line, self.well.heights[1]));
-        let rails =
-            maker.part(railing(self.rails.iter().copied().chain(guards)), maker.material(None, "frame"), Role::Railing);
+    /// `maker` is on the storey that it starts from.
+    pub fn id(&self, maker: Maker<'_>) -> Id {
+        // A stair on two storeys climbs once, and so takes the entity's own id.
+        if self.kind == Kind::Stair && self.item.storeys <= 2 { self.item.id.clone() } else { maker.id(self.item) }
+    }
+
+    pub fn element(&self, maker: Maker<'_>) -> Option<Element> {
+        let rails = maker.part(railing(self.rails.iter().copied()), maker.material(None, "frame"), Role::Railing);
         let bodies = self.bodies.iter().map(|(body, material)| maker.body(body.clone(), material.clone()));
-        // A stair on two storeys climbs once, and so is the entity's one element.
-        let climbs_once = self.kind == Kind::Stair && self.item.storeys <= 2;
-        let id = if climbs_once { self.item.id.clone() } else { maker.id(self.item) };
-        maker.element((id, self.item), self.kind, bodies.chain([rails]), Detail::Stair(Box::new(self.detail.clone())))
+        maker.element(
+            (self.id(maker), self.item),
+            self.kind,
+            bodies.chain([rails]),
+            Detail::Stair(Box::new(self.detail.clone())),
+        )
     }
 }
 

@@ -9,7 +9,12 @@ fn a_stair_counts_its_risers_and_cuts_its_void() {
     let stair = one(&house, "it").stair().unwrap();
     assert_eq!((stair.risers, stair.treads.len()), (17, 16));
     near(stair.riser, 3.0 / 17.0);
-    near(one(&house, "it").bounds.max.x, 8.85);
+    let plan = one(&house, "it").bounds.plan();
+    assert!(
+        plan.min.abs_diff_eq([7.95, 1.92].into(), 1e-6) && plan.max.abs_diff_eq([8.85, 6.08].into(), 1e-6),
+        "{plan:?}"
+    );
+    assert_eq!(one(&house, "it/railing").storey, "upper");
     near(one(&house, "house/upper/floor").volume(), (9.3 * 8.3 - 0.9 * 16.0 * 0.26) * 0.2);
 }
 
