@@ -112,7 +112,8 @@ impl Control {
         response.on_disabled_hover_text(self.obstacle.unwrap_or_default()).clicked()
     }
 
-    fn explained(self, response: Response) -> bool {
+    /// For a control that is drawn elsewhere: gives it the row's tooltip, and says whether it was pressed.
+    pub fn explained(self, response: Response) -> bool {
         let row = self.desk.row();
         let response = response.on_hover_ui(|ui| {
             ui.horizontal(|ui| {

@@ -130,5 +130,5 @@ fn card(ui: &mut Ui, example: &Example, picture: Option<&TextureHandle>) -> bool
         Stroke::new(1.0, if response.hovered() { colours.accent } else { colours.rule }),
         StrokeKind::Outside,
     );
-    response.on_hover_text(example.about).clicked()
+    Control::new(Desk::OpenExample).explained(response.on_hover_text(example.about))
 }

@@ -114,7 +114,9 @@ pub fn pasted(context: &Context) -> Option<String> {
 pub fn is_modified_to(context: &Context, desk: Desk) -> bool {
     let held = context.input(|input| input.modifiers);
     desk.row().entries.iter().any(|entry| match entry {
-        Entry::Modifier(words) => words.starts_with("Shift") && held.shift || words.starts_with("Alt") && held.alt,
+        Entry::Modifier(words) | Entry::Gesture(words) => {
+            words.starts_with("Shift") && held.shift || words.starts_with("Alt") && held.alt
+        }
         _ => false,
     })
 }

@@ -7,7 +7,7 @@ use modeller_model::word;
 use modeller_viewport::theme::{colours, icon, measures};
 
 use crate::bench::Bench;
-use crate::control::Tone;
+use crate::control::{Control, Tone};
 use crate::widgets::bar;
 
 impl Bench<'_> {
@@ -59,6 +59,7 @@ impl Bench<'_> {
             (reel.time, reel.is_playing) =
                 (f64::from(((at.x - track.left()) / track.width()).clamp(0.0, 1.0)) * duration, false);
         }
+        Control::new(Desk::Scrub).explained(response);
         ui.painter().vline(x(reel.time), track.y_range().expand(4.0), Stroke::new(2.0, colours.film));
         ui.label(RichText::new(format!("{:.1} / {duration:.1} s", reel.time)).weak());
     }

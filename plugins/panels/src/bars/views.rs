@@ -70,7 +70,8 @@ impl Bench<'_> {
                 for storey in stage.storeys().into_iter().rev() {
                     let (words, aside) = (&sentence(&storey.name), &length(storey.elevation, stage.work().units()));
                     let is_chosen = stage.storey().is_some_and(|own| own.id == storey.id);
-                    if (Line { icon: "stack-simple", words, aside, is_chosen, ..Line::default() }).show(ui).clicked() {
+                    let icon = Desk::ChooseStorey.row().icon;
+                    if (Line { icon, words, aside, is_chosen, ..Line::default() }).show(ui).clicked() {
                         chosen = Some(storey.id.clone());
                     }
                 }

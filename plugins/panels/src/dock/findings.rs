@@ -58,7 +58,7 @@ impl Bench<'_> {
         if response.hovered() {
             self.open.stage.hovered = Some(Picked::entity(finding.entity.clone()));
         }
-        if response.on_hover_text(format!("{}\n{}", sentence(&finding.message), sentence(&finding.hint))).clicked() {
+        if Control::new(Desk::ShowFinding).explained(response.on_hover_text(sentence(&finding.message))) {
             self.open.stage.show_finding(finding);
         }
     }

@@ -5,6 +5,7 @@ use modeller_editor::desk::Desk;
 use serde_json::json;
 
 use crate::bench::Bench;
+use crate::control::Control;
 use crate::widgets::{Line, title};
 
 impl Bench<'_> {
@@ -20,7 +21,7 @@ impl Bench<'_> {
                 let icon = if step == now { "caret-right" } else { "dot" };
                 let line =
                     Line { icon, words: steps[step], is_chosen: step == now, is_faint: step > now, ..Line::default() };
-                wanted = line.show(ui).clicked().then_some(step).or(wanted);
+                wanted = Control::new(Desk::GoToStep).explained(line.show(ui)).then_some(step).or(wanted);
             }
         });
         if let Some(step) = wanted.filter(|_| !self.open.stage.is_waiting) {

@@ -113,6 +113,11 @@ impl Person {
         self.send([event(true), event(false)])
     }
 
+    /// Holds these keys down, and lets the others go.
+    pub fn modify(&mut self, modifiers: Modifiers) -> &mut Self {
+        self.send([Event::ModifiersChanged(modifiers)])
+    }
+
     /// Types into a field or a gesture, and presses Enter.
     pub fn enter(&mut self, text: &str) -> &mut Self {
         for letter in text.chars().map(String::from) {

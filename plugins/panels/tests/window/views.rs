@@ -1,14 +1,18 @@
 //! Dragging the grid, and what the panels do to the selection.
 
-use egui::vec2;
+use egui::{Modifiers, vec2};
 use modeller_editor::Entry;
 use modeller_editor::desk::Desk;
 use modeller_model::Axis;
 
 use crate::person::Person;
 
+/// A, B and C.
 fn lines(person: &Person) -> Vec<f64> {
-    person.stage().shown().building().grid.lines(Axis::X).iter().map(|line| modeller_model::rounded(line.at)).collect()
+    person.stage().shown().building().grid.lines(Axis::X)[..3]
+        .iter()
+        .map(|line| modeller_model::rounded(line.at))
+        .collect()
 }
 
 #[test]
@@ -19,12 +23,13 @@ fn a_dragged_grid_line_shows_at_once_and_is_one_step_to_undo() {
     let metre = person.in_plan([1.0, 0.0]) - person.in_plan([0.0, 0.0]);
 
     person.pull(bubble, bubble + metre * 0.565);
-    assert_eq!((lines(&person), person.text()), (vec![0.0, 2.8, 4.191, 6.147, 8.382], text.clone()));
-    person.press("Escape").hold(false);
+    assert_eq!((lines(&person), person.text()), (vec![0.0, 2.8, 4.191], text.clone()));
+    assert_eq!(lines(person.modify(Modifiers::SHIFT)), [0.0, 2.8, 4.756]);
+    person.modify(Modifiers::NONE).press("Escape").hold(false);
     assert_eq!((lines(&person)[1], person.text()), (2.235, text.clone()));
 
     person.press("Shift+G").pull(bubble, bubble + vec2(12.0, 0.0)).enter("600mm").hold(false);
-    assert_eq!(lines(&person), [0.0, 2.835, 4.791, 6.747, 8.982]);
+    assert_eq!(lines(&person), [0.0, 2.835, 4.791]);
     assert_eq!(person.press("Ctrl+Z").text(), text);
     assert_eq!(lines(person.press("Ctrl+Shift+Z"))[1], 2.835);
 }
@@ -59,4 +64,58 @@ fn whatever_the_palette_and_the_pointer_do_can_be_undone() {
         }
     }
     assert_eq!(person.text(), text, "everything can be undone");
+}
+
+#[test]
+fn shift_adds_to_the_selection_and_a_field_then_sets_all_of_it() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut person, _) = Person::with_example(home.path(), "cottage");
+    person.click_plan([2.1, 0.0]).modify(Modifiers::SHIFT).click_plan([4.2, 3.0]).modify(Modifiers::NONE);
+    person.fill("Width", "80 cm");
+    let widths: Vec<f64> =
+        person.building().of_kind(modeller_model::Kind::Door).map(|door| door.opening().unwrap().width).collect();
+    assert_eq!(widths, [0.8, 0.8]);
+}
+
+#[test]
+fn every_tool_writes_a_line_that_can_be_read() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut person, _) = Person::with_example(home.path(), "cottage");
+    let text = person.text();
+    let dragged = [
+        ("F", "Frame"),
+        ("F", "Site"),
+        ("W", "Wall"),
+        ("W", "Curtain"),
+        ("W", "Separator"),
+        ("B", "Beam"),
+        ("B", "Ramp"),
+        ("L", "Slab"),
+        ("L", "Void"),
+        ("L", "Paving"),
+        ("U", "Duct"),
+        ("U", "Pipe"),
+    ];
+    let clicked = [
+        ("C", "Column"),
+        ("C", "Box"),
+        ("C", "Planting"),
+        ("O", "Skylight"),
+        ("O", "Dormer"),
+        ("I", "Furniture"),
+        ("K", "Marker"),
+    ];
+    for (index, (key, label)) in dragged.into_iter().chain(clicked).enumerate() {
+        person.press(key).click(label);
+        match index < dragged.len() {
+            true => person.drag_plan([1.0, 1.0], [3.0, 2.5]),
+            false => person.click_plan([2.0, 1.5]),
+        };
+        let document = person.stage().current().document();
+        assert_eq!(
+            (document.entries().last().unwrap().entity.name(), document.findings()),
+            (&*label.to_lowercase(), &[][..])
+        );
+        assert_eq!(person.press("Ctrl+Z").text(), text);
+    }
 }

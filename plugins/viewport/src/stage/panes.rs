@@ -14,6 +14,8 @@ use crate::theme::colours;
 use crate::worker::Same;
 use crate::{flat, overlay};
 
+/// Seconds that the pointer rests in a gesture before the picture is drawn at its best.
+const PAUSE: f32 = 0.4;
 /// The shape of a film's frame.
 const FILM_ASPECT: f32 = 16.0 / 9.0;
 
@@ -111,7 +113,13 @@ impl Stage {
     fn is_passing(&self, ui: &Ui) -> bool {
         let is_dragging =
             self.flat.pointer.is_dragging() || self.solid.pointer.is_dragging() || ui.dragged_id().is_some();
-        self.solid.is_stirring(ui) || is_dragging || self.reel.is_playing || self.trial().is_some()
+        let is_moving = (is_dragging || self.trial().is_some())
+            && ui.input(|input| input.pointer.time_since_last_movement()) < PAUSE;
+        if is_moving {
+            // For the frame that finds the pointer still.
+            ui.request_repaint();
+        }
+        self.solid.is_stirring(ui) || is_moving || self.reel.is_playing
     }
 
     fn paint_solid(&mut self, ui: &Ui, eye: Eye) {
