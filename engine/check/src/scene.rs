@@ -15,8 +15,10 @@ use crate::overlap::Surveyor;
 pub struct Kinds(u32);
 
 impl Kinds {
+    const ALL: Self = Self(u32::MAX);
+
     /// All that can have solids.
-    pub const SOLID: Self = Self(u32::MAX).without(&[Kind::Room, Kind::Opening]);
+    pub const SOLID: Self = Self::ALL.without(&[Kind::Room, Kind::Opening]);
 
     pub const fn of(mut kinds: &[Kind]) -> Self {
         let mut bits = 0;
@@ -37,7 +39,7 @@ impl Kinds {
 
 /// Kinds that are often looked for alone have an index to themselves.
 const SHELVES: [Kinds; 3] =
-    [Kinds::of(&[Kind::Room]), Kinds::of(&[Kind::Column]), Kinds::SOLID.without(&[Kind::Column])];
+    [Kinds::of(&[Kind::Room]), Kinds::of(&[Kind::Column]), Kinds::ALL.without(&[Kind::Room, Kind::Column])];
 
 /// One storey's elements by place.
 pub struct Level {

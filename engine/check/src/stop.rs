@@ -175,12 +175,16 @@ fn blind_reason(before: &Report) -> String {
 }
 
 fn reason(new: &[&Finding], deeper: &[(&Finding, &Finding)]) -> Option<String> {
+    let change = |was: &Finding, now: &Finding| match (was.measured, was.limit) {
+        (Some(measured), _) if was.measured != now.measured => format!(" (it was {})", metres(measured)),
+        (_, Some(limit)) => format!(" (the limit was {})", metres(limit)),
+        _ => String::new(),
+    };
     let (verb, first, was) = match (new.first(), deeper.first()) {
-        (Some(&first), _) => ("add", first, None),
-        (None, Some(&(was, now))) => ("deepen", now, was.measured),
+        (Some(&first), _) => ("add", first, String::new()),
+        (None, Some(&(was, now))) => ("deepen", now, change(was, now)),
         (None, None) => return None,
     };
-    let was = was.map(|measured| format!(" (it was {})", metres(measured))).unwrap_or_default();
     let rest = match new.len() + deeper.len() - 1 {
         0 => String::new(),
         more => format!("; {} new or deeper", counted(more, "more finding is", "more findings are")),

@@ -98,3 +98,19 @@ fn a_portal_is_one_span_between_its_columns() {
     assert_eq!(Vec::from_iter(found.iter().map(|f| (f.measured, f.ids.len()))), [(Some(9.0), 2); 3]);
     assert!(found[0].message.contains("between `frame/ground/A/1` and `frame/ground/A/2`"), "{}", found[0].message);
 }
+
+#[test]
+fn a_span_is_the_same_on_other_supports() {
+    let (bare, ends) = (posts(&[]), posts(&[[0.0, 0.0], [30.0, 0.0]]));
+    let inset = posts(&[[5.0, 0.0], [25.0, 0.0]]);
+    let [bare, ends, inset] = [bare, ends, inset].map(|text| text.add(&beam([0.0, 0.0], [30.0, 0.0])));
+    assert_eq!([bare.edited(&ends).stopped, ends.edited(&inset).stopped], [None, None]);
+    assert!(inset.edited(&ends).stopped.is_some());
+}
+
+#[test]
+fn a_wall_does_not_hold_a_beam_over_an_opening() {
+    let wall = posts(&[]).add(r#"{"t":"wall","id":"w","from":[0,0],"to":[16,0],"thickness":0.3}"#);
+    assert!(long_beam_on(wall.clone()).is_empty());
+    assert_eq!(long_beam_on(wall.add(r#"{"t":"opening","wall":"w","width":14,"height":2.4}"#)), [14.0]);
+}

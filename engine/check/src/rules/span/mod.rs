@@ -15,7 +15,7 @@ use modeller_model::{Code, Element, Finding, Id, Kind, Member, Structural, metre
 use smallvec::SmallVec;
 
 pub use self::settle::settle;
-use self::support::{contact, support};
+use self::support::{contact, less_openings, support};
 use super::Findings;
 use crate::not_checked::Skip;
 use crate::scene::{Kinds, Scene};
@@ -120,7 +120,8 @@ pub fn check(scene: &Scene, element: &Arc<Element>, found: &mut Findings) {
     let reach = element.bounds.union(Aabb::of(member.axis)).grown(LIMITS.span.gap);
     let (line, mut supports) = (plan(member), Vec::new());
     let mut is_held_by = |kinds: Kinds| {
-        supports.extend(scene.near(reach, kinds).filter_map(|other| support(member, other)));
+        let below = scene.near(reach, kinds).filter_map(|other| Some((other, support(member, other)?)));
+        supports.extend(below.flat_map(|(other, support)| less_openings(scene, line, other, support)));
         let (is_stable, worst) = standing(line, &supports);
         is_stable && !exceeds(worst, limit(member.material))
     };
@@ -223,13 +224,19 @@ impl Beam {
     }
 }
 
-/// Whether two findings on one beam are spans that start or end at the same support, as they do when
-/// a new support divides a span.
+/// Whether one of two findings on a beam is the other's span or a part of it, as when a new support
+/// divides a span or takes the place of another.
 pub fn is_part_of(part: &Finding, whole: &Finding) -> bool {
-    match (part.instance.split_once(BETWEEN), whole.instance.split_once(BETWEEN)) {
-        (Some(part_ends), Some(ends)) => {
-            part.code == Code::SpanOverLimit && (part_ends.0 == ends.0 || part_ends.1 == ends.1)
-        }
-        _ => false,
-    }
+    let stretch = |finding: &'_ Finding| {
+        let (start, end) = finding.instance.split_once(BETWEEN).filter(|_| finding.code == Code::SpanOverLimit)?;
+        let length = finding.measured? / if start.is_empty() == end.is_empty() { 1.0 } else { 2.0 };
+        Some(([start, end].map(Id::new), finding.at?.truncate(), length / 2.0))
+    };
+    let (Some((ends, middle, half)), Some((whole_ends, whole_middle, whole_half))) = (stretch(part), stretch(whole))
+    else {
+        return false;
+    };
+    ends[0] == whole_ends[0]
+        || ends[1] == whole_ends[1]
+        || middle.distance(whole_middle) + half <= whole_half + TOGETHER
 }

@@ -1,10 +1,12 @@
 //! What holds a beam up, and where.
 
+use itertools::Itertools;
 use modeller_geometry::{DVec2, DVec3, Rect, Segment, convex_hull, ring_edges};
 use modeller_model::{Element, Kind, Member};
 use smallvec::SmallVec;
 
 use super::{Bearer, Contact, Meets, Support, is_panel, plan};
+use crate::scene::{Kinds, Scene};
 use crate::stop::RESOLUTION;
 use crate::tables::LIMITS;
 
@@ -13,6 +15,9 @@ const ALONG: f64 = 0.26;
 
 /// The sine of 2°. Beams that meet at less are in one line.
 const IN_LINE: f64 = 0.035;
+
+/// Metres. A narrower opening cannot make a span too long, even as a cantilever.
+const WIDE_OPENING: f64 = 4.0;
 
 /// The cosine of 25°. A member that leans less is a post.
 const UPRIGHT: f64 = 0.906;
@@ -59,6 +64,26 @@ pub fn support(beam: &Member, other: &Element) -> Option<Support> {
     let rises_to_it = other.bounds.min.z < underside - gap && other.bounds.max.z >= underside - gap;
     let bearer = if is_post { Bearer::Post } else { Bearer::Wall };
     rises_to_it.then(|| Support { from: from.min(to), to, by: other.id.clone(), bearer })
+}
+
+/// A wall that runs along under a beam does not hold it over an opening.
+pub fn less_openings(scene: &Scene, line: Segment, wall: &Element, mut support: Support) -> SmallVec<[Support; 1]> {
+    let mut parts = SmallVec::new();
+    if support.to - support.from > WIDE_OPENING {
+        let fillings = scene.near(wall.bounds, Kinds::of(&[Kind::Door, Kind::Window, Kind::Opening]));
+        let openings = fillings.filter_map(|filling| filling.opening());
+        let wide = openings.filter(|opening| opening.width > WIDE_OPENING && opening.host.as_ref() == Some(&wall.id));
+        let gaps =
+            wide.map(|opening| [-0.5, 0.5].map(|side| line.along(opening.centre.truncate()) + side * opening.width));
+        for [from, to] in gaps.sorted_by(|a, b| a[0].total_cmp(&b[0])) {
+            if from < support.to && to > support.from {
+                parts.extend((from >= support.from).then(|| Support { to: from, ..support.clone() }));
+                support.from = to;
+            }
+        }
+    }
+    parts.extend((support.from <= support.to).then_some(support));
+    parts
 }
 
 /// The stretch of a line that has some of a convex ring within `aside` of it, if that meets the segment.
