@@ -220,6 +220,8 @@ fn a_wrong_argument_is_explained_in_plain_words() {
     let mut error = |verb, arguments| connector.call(verb, arguments).reply["error"].take();
     assert_eq!(error("query", json!({"file": "a.ndjson", "kind": "rooms"}))["hint"], "did you mean `room`?");
     assert_eq!(error("query", json!({"file": "a.ndjson", "limt": 1}))["hint"], "did you mean `limit`?");
+    let hyphened = json!({"file": "a.ndjson", "line": "B", "by": 1, "dry-run": true});
+    assert_eq!(error("grid-shift", hyphened)["hint"], "did you mean `dry_run`?");
     let message = error("edit", json!({"file": "a.ndjson", "put": {}}))["message"].take();
     assert_eq!(message, "`put`: invalid type: object, expected a list in [ ]");
 }
@@ -231,4 +233,12 @@ fn a_stopped_removal_offers_to_take_its_dependents_too() {
     assert_eq!(fix["remove"], json!(["bed", "inner", "east"]));
     fix["file"] = "a.ndjson".into();
     assert_eq!(connector.call("edit", fix).reply["applied"], true);
+}
+
+#[test]
+fn inspect_is_marked_read_only_and_is() {
+    let (folder, mut connector) = cottage();
+    let tool = connector.tools().into_iter().find(|tool| tool["name"] == "inspect").unwrap();
+    let told = connector.call("inspect", json!({"file": "a.ndjson", "review": true, "out": "review"}));
+    assert!(tool["annotations"]["readOnlyHint"] == true && told.refusal() == "read-only" && folder.files().len() == 1);
 }

@@ -21,6 +21,7 @@ pub(crate) fn list(actions: &Actions, read_only: bool) -> Vec<Tool> {
 
 fn tool(row: &Row, actions: &Actions, read_only: bool) -> Option<Tool> {
     let (name, mut schema) = (row.tool().ok()?, actions.schema(row.id)?);
+    let read_only = read_only || row.is_read_only_tool;
     if read_only && let Some(properties) = schema["properties"].as_object_mut() {
         properties.shift_remove("out");
     }

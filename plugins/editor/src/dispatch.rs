@@ -98,14 +98,8 @@ impl Dispatcher<'_> {
         let mut flight =
             Flight { ticket: ticket.clone(), origin: origin.clone(), building, subject: Subject::Nothing, purpose };
         let actions = self.world.resource::<Actions>().clone();
-        let routed = actions.prepare(&action, arguments).and_then(|mut prepared| {
+        let routed = actions.prepare(&action, arguments, &origin).and_then(|mut prepared| {
             flight.subject = prepared.row.subject;
-            if matches!(origin, Origin::Agent { .. }) {
-                prepared
-                    .row
-                    .tool()
-                    .map_err(|reason| Refusal::new("withheld", format!("`{action}` is withheld"), reason))?;
-            }
             let jobs = self.route(&mut flight, &mut prepared.common)?;
             Ok((prepared, jobs))
         });

@@ -106,6 +106,8 @@ pub struct Row {
     pub effects: &'static [Effect],
     pub subject: Subject,
     pub offer: Offer,
+    /// Whether agents get it without `out`, so that a client may call it without asking.
+    pub is_read_only_tool: bool,
     pub handler: Handler,
 }
 
@@ -122,6 +124,7 @@ impl Row {
             effects: &[Effect::Looks],
             subject: Subject::Reading,
             offer: Offer::Verb,
+            is_read_only_tool: false,
             handler: Handler { file: "", item: "" },
         }
     }
@@ -152,6 +155,10 @@ impl Row {
 
     pub const fn offer(self, offer: Offer) -> Self {
         Self { offer, ..self }
+    }
+
+    pub const fn read_only_tool(self) -> Self {
+        Self { is_read_only_tool: true, ..self }
     }
 
     /// Only for a person at the window, for this reason.

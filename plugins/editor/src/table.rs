@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::resource::Resource;
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::reply::AnyAnswer;
-use crate::{Answer, Binding, Call, Entry, Refusal, Row, arguments};
+use crate::{Answer, Binding, Call, Entry, Origin, Refusal, Row, arguments};
 
 /// An action's arguments, row and behaviour. The fields' doc comments are its help.
 pub trait Action: DeserializeOwned + JsonSchema + Send + 'static {
@@ -107,12 +108,33 @@ impl Actions {
     }
 
     /// Reads a request's arguments.
-    pub(crate) fn prepare(&self, id: &str, mut given: Map<String, Value>) -> Result<Prepared, Refusal> {
+    pub(crate) fn prepare(
+        &self,
+        id: &str,
+        mut given: Map<String, Value>,
+        origin: &Origin,
+    ) -> Result<Prepared, Refusal> {
         let runnable = || self.rows().map(|row| row.id).filter(|id| self.runs(id));
         let (row, code) = self.code(id).ok_or_else(|| Refusal::unknown("action", id, runnable()))?;
         given.retain(|_, value| !value.is_null());
+        if matches!(origin, Origin::Agent { .. }) {
+            row.tool().map_err(|reason| Refusal::new("withheld", format!("`{id}` is withheld"), reason))?;
+            if row.is_read_only_tool && given.contains_key("out") {
+                let message = format!("as a tool, `{id}` writes no file");
+                return Err(Refusal::new("read-only", message, "leave out `out`, and the reply holds the pictures"));
+            }
+        }
         let common = arguments::Common::take(row.subject, &mut given)?;
-        Ok(Prepared { row, common, task: (code.read)(given)? })
+        let names: Vec<String> = given.keys().cloned().collect();
+        let task = (code.read)(given).map_err(|refusal| {
+            // The action itself knows nothing of the arguments that its subject brings.
+            let schema = arguments::whole_schema(row.subject, (code.schema)());
+            let known = || schema["properties"].as_object().into_iter().flat_map(Map::keys);
+            let stray = names.iter().find(|&name| !known().contains(&name));
+            stray
+                .map_or(refusal, |name| Refusal { code: "bad-argument", ..Refusal::unknown("argument", name, known()) })
+        })?;
+        Ok(Prepared { row, common, task })
     }
 }
 

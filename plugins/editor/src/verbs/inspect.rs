@@ -63,6 +63,7 @@ impl Action for Inspect {
     .example("duplex.ndjson")
     .icon("warning")
     .effects(&[Effect::Looks, Effect::WritesFiles])
+    .read_only_tool()
     .handler(file!(), "Inspect");
     type Reply = Inspection;
 
