@@ -1,12 +1,17 @@
 //! What one element's own triangles say about it.
 
-use modeller_geometry::{DVec2, DVec3, Plane, Region, Segment, Solid, Triangle, dvec2};
+use modeller_geometry::{Aabb, DVec2, DVec3, Mesh, Plane, Region, Segment, Solid, Triangle, dvec2, triangle_normal};
 use modeller_model::{Detail, Element, Kind, Member, Roof, Run, Structural, Wall};
 
+use super::surroundings::covers;
+use crate::index::BoxIndex;
 use crate::read::{Give, Product};
 
 /// Metres. A wall that measures thicker than this is bent or curved, and has no one centre line.
 const THICKEST_WALL: f64 = 1.2;
+
+/// Metres from the top of a roof to the lowest of its layers.
+const THICKEST_ROOF: f64 = 1.0;
 
 pub fn measured(element: &Element, product: &Product) -> Detail {
     match element.kind {
@@ -125,18 +130,27 @@ fn run(element: &Element, is_fitting: bool, system: &str) -> Detail {
     Detail::Run(Box::new(Run { path, size, system: system.into() }))
 }
 
-/// Faces steeper than about 75° are edges, and so are narrow ones square to the main slope.
+/// Faces steeper than about 75° are edges, and so are narrow ones square to the main slope. Of several layers,
+/// only the top one counts.
 fn roof(element: &Element) -> Detail {
     let main = largest(faces(element).filter(|face| face.z > 0.0)).unwrap_or(DVec3::Z);
-    let (mut area, mut low, mut high) = (0.0, f64::INFINITY, f64::NEG_INFINITY);
-    for [a, b, c] in element.triangles() {
+    let is_top = |&[a, b, c]: &Triangle| {
         let face = (b - a).cross(c - a);
         let longest = (b - a).length().max((c - b).length()).max((a - c).length());
-        let is_edge = face.dot(main).abs() < 0.02 * face.length() && face.length() < 0.6 * longest;
-        if face.z > 0.25 * face.length() && !is_edge {
-            area += face.length() / 2.0;
-            (low, high) = (low.min(a.z).min(b.z).min(c.z), high.max(a.z).max(b.z).max(c.z));
-        }
-    }
-    Detail::Roof(Roof { area, rise: (high - low).max(0.0) })
+        face.z > 0.25 * face.length() && !(face.dot(main).abs() < 0.02 * face.length() && face.length() < 0.6 * longest)
+    };
+    let tops: Vec<Triangle> = element.triangles().filter(is_top).collect();
+    let index = BoxIndex::new(tops.iter().map(|&corners| Aabb::of(corners)));
+    let is_bare = |&&[a, b, c]: &&Triangle| {
+        let point = (a + b + c) / 3.0 + DVec3::Z * 1e-3;
+        let is_over = |other: Triangle| {
+            covers(other.map(DVec3::truncate), point.truncate()) && (point - other[0]).dot(triangle_normal(other)) < 0.0
+        };
+        !index
+            .meeting(Aabb::of([point, point + DVec3::Z * THICKEST_ROOF]))
+            .into_iter()
+            .any(|other| is_over(tops[other]))
+    };
+    let bare = Mesh::welded(tops.iter().filter(is_bare).copied());
+    Detail::Roof(Roof { area: bare.area(), rise: bare.bounds().size().z })
 }

@@ -7,12 +7,12 @@ mod stair;
 mod surroundings;
 
 pub use measure::{length_direction, measured, outline, remeasured};
-use modeller_model::{Detail, Kind};
+use modeller_model::{Detail, Element, Kind};
 use rayon::prelude::*;
 
 use crate::read::{Frame, Piece, Product};
 
-/// Adds what depends on an element's neighbours. Doorways with no door are added to `pieces`.
+/// Adds what depends on an element's neighbours. Doorways with no door, notches and holes are added to `pieces`.
 pub fn relate(pieces: &mut Vec<Piece>, products: &[&Product], frame: Frame) {
     let surroundings = surroundings::Surroundings::new(pieces);
     let walls: Vec<_> = pieces.par_iter().map(|piece| surroundings.placed_wall(piece)).collect();
@@ -23,6 +23,15 @@ pub fn relate(pieces: &mut Vec<Piece>, products: &[&Product], frame: Frame) {
         }
     }
     stair::add_walks(pieces, products);
+    let is_feature = |place: &usize| {
+        pieces[*place].void.is_some()
+            && !products[*place].linked.class.starts_with("IfcOpening")
+            && openings.binary_search_by_key(place, |found| found.0).is_err()
+    };
+    for place in (0..products.len()).filter(is_feature).collect::<Vec<_>>() {
+        let element = Element { parts: Vec::new(), ..pieces[place].element.clone() };
+        pieces.push(Piece { element, void: None, ..pieces[place].clone() });
+    }
     for (place, opening) in openings {
         let mut element = pieces[place].element.clone();
         match element.kind {

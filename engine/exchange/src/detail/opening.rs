@@ -13,6 +13,9 @@ use crate::read::{Frame, Give, Piece, Product};
 /// Metres. An empty void that is narrower or lower than this is for a duct or a beam.
 const SMALLEST_OPENING: f64 = 0.5;
 
+/// Metres. The size that a door or window is said to have is believed if it measures within this of it.
+const WIDEST_TRIM: f64 = 0.25;
+
 /// The opening of each piece that has one, by the piece's place.
 pub fn openings(
     pieces: &[Piece],
@@ -24,7 +27,9 @@ pub fn openings(
     let filled: FxHashSet<RecordId> = pieces.iter().filter(|p| p.void.is_none()).filter_map(|p| p.tie).collect();
     let opening = |(piece, product): (&Piece, &&Product)| {
         let element = &piece.element;
-        let is_doorway = element.kind == Kind::Opening && piece.give == Give::Rigid && !filled.contains(&piece.record);
+        let is_doorway = element.kind == Kind::Opening
+            && piece.give == Give::Rigid
+            && piece.tie.is_some_and(|tie| !filled.contains(&tie));
         if !is_doorway && !matches!(element.kind, Kind::Door | Kind::Window) {
             return None;
         }
@@ -35,6 +40,13 @@ pub fn openings(
             return None;
         }
         let mut opening = fitted(element, void.map(|void| &void.element), host)?;
+        let measured = DVec2::new(opening.width, opening.height);
+        if let Some(said) =
+            product.overall.filter(|said| said.min_element() > 0.0 && said.abs_diff_eq(measured, WIDEST_TRIM))
+        {
+            opening.centre.z -= if element.kind == Kind::Door { (measured.y - said.y) / 2.0 } else { 0.0 };
+            (opening.width, opening.height) = said.into();
+        }
         hang(&mut opening, product, frame);
         let at_waist = opening.centre.with_z(opening.sill() + (opening.height / 2.0).min(1.0));
         let sides = surroundings.sides(at_waist, opening.facing, opening.depth);

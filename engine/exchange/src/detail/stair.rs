@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use modeller_geometry::{DVec2, DVec3, Segment, Triangle, convex_hull, ring_edges, signed_area, triangle_normal};
+use modeller_geometry::{
+    DVec2, DVec3, Polygon, Region, Segment, Triangle, convex_hull, ring_edges, signed_area, triangle_normal,
+};
 use modeller_model::{Detail, Element, Kind, Stair};
 
 use crate::lite::RecordId;
@@ -10,6 +12,8 @@ use crate::read::{Piece, Product};
 
 /// Square metres. A level face smaller than this is a nosing or the top of a post.
 const SMALLEST_TREAD: f64 = 0.06;
+/// Metres: twice a face's area over its perimeter, which for a long strip is its width.
+const NARROWEST_TREAD: f64 = 0.08;
 /// Metres. Level faces closer in height than this are one tread.
 const LOWEST_RISER: f64 = 0.08;
 const HIGHEST_RISER: f64 = 0.3;
@@ -53,16 +57,27 @@ pub fn add_walks(pieces: &mut [Piece], products: &[&Product]) {
     }
 }
 
+/// The plan of some faces, without the strips that are handrails and strings.
+fn broad(faces: &[Triangle]) -> Region {
+    let plan = Region::from_rings(faces.iter().map(|corners| corners.map(DVec3::truncate)));
+    let is_broad = |piece: &Polygon| 2.0 * piece.area() / piece.perimeter() > NARROWEST_TREAD;
+    Region { polygons: plan.polygons.into_iter().filter(is_broad).collect() }
+}
+
 fn treads(elements: &[&Element]) -> Vec<Tread> {
     let triangles = elements.iter().flat_map(|element| element.triangles());
     let mut level: Vec<Triangle> = triangles.filter(|&corners| triangle_normal(corners).z > 0.999).collect();
     level.sort_by(|a, b| a[0].z.total_cmp(&b[0].z));
     let mut treads: Vec<Tread> = Vec::new();
     for faces in level.chunk_by(|a, b| b[0].z - a[0].z < 0.002) {
-        let area: f64 = faces.iter().map(|corners| signed_area(&corners.map(DVec3::truncate))).sum();
+        let broad = broad(faces);
+        let area = broad.area();
         if area >= SMALLEST_TREAD {
             let top = faces[0][0].z;
-            let tread = Tread { ring: convex_hull(faces.iter().flatten().map(|corner| corner.truncate())), top };
+            if treads.len() > 1 && treads.last().is_some_and(|below| top - below.top > 2.0 * HIGHEST_RISER) {
+                break;
+            }
+            let tread = Tread { ring: convex_hull(broad.rings().flatten().copied()), top };
             match treads.last_mut().filter(|below| top - below.top < LOWEST_RISER) {
                 Some(below) if area > signed_area(&below.ring) / 2.0 => *below = tread,
                 Some(_) => {}
@@ -94,7 +109,8 @@ fn stair(elements: &[&Element]) -> Option<Stair> {
     let mut walk = vec![(first.middle() - start * going / 2.0).extend(first.top - riser)];
     walk.extend(treads.iter().map(|tread| tread.middle().extend(tread.top)));
     // The last riser may stand against the floor above with no tread of its own.
-    let top = elements.iter().map(|element| element.bounds.max.z).fold(last.top, f64::max);
+    let tops = elements.iter().flat_map(|element| element.solids()).map(|solid| solid.bounds().max.z);
+    let top = tops.filter(|&top| top < last.top + 2.0 * riser).fold(last.top, f64::max);
     let has_bare_riser = (riser / 2.0..riser * 1.2).contains(&(top - last.top));
     let arrival = last.top + if has_bare_riser { riser } else { 0.0 };
     walk.push((last.middle() + end * last.reach(end)).extend(arrival));
@@ -107,7 +123,10 @@ fn stair(elements: &[&Element]) -> Option<Stair> {
 fn ramp(elements: &[&Element]) -> Option<Stair> {
     let flight = |element: &&Element| {
         let sloping = element.triangles().filter(|&corners| (0.9..0.9999).contains(&triangle_normal(corners).z));
-        let corners: Vec<DVec3> = sloping.flatten().collect();
+        let is_broad = |&[a, b, c]: &Triangle| {
+            (b - a).cross(c - a).length() > 0.2 * a.distance(b).max(b.distance(c)).max(c.distance(a))
+        };
+        let corners: Vec<DVec3> = sloping.filter(is_broad).flatten().collect();
         let heights = corners.iter().map(|corner| corner.z);
         let ends = [heights.clone().reduce(f64::min)?, heights.reduce(f64::max)?];
         let edge = |z: f64| modeller_geometry::Aabb::of(corners.iter().copied().filter(|c| (c.z - z).abs() < 0.002));

@@ -9,6 +9,9 @@ use crate::read::Piece;
 /// Metres from a wall's face to where its side is sampled.
 const STEP_OUT: f64 = 0.25;
 
+/// Metres. A side that is roofed for no further than this is still out of doors.
+const DEEPEST_PORCH: f64 = 3.5;
+
 pub struct Surroundings<'a> {
     rooms: Layer<'a>,
     walls: Layer<'a>,
@@ -82,20 +85,29 @@ impl<'a> Surroundings<'a> {
         holding.min_by(|a, b| a.1.area().total_cmp(&b.1.area())).map(|(element, _)| element.id.clone())
     }
 
-    /// 2 with a clear view out of the building, 1 under open sky, else 0.
+    /// 2 with a clear view out of the building, 1 with open sky above or just ahead, else 0.
     fn openness(&self, point: DVec3, out: DVec2) -> u8 {
-        let far = point + (out * self.bounds.size().length()).extend(0.0);
-        let view = Segment::new(point.truncate(), far.truncate());
-        let blocks = |wall: &Wall| {
-            let within = |(mine, theirs): (f64, f64)| mine > -0.01 && (-0.01..=1.01).contains(&theirs);
-            view.crossing(wall.line).is_some_and(within) || view.distance(wall.line.middle()) < wall.thickness / 2.0
-        };
-        if !self.walls.between(point, far).any(|element| element.wall().is_none_or(blocks)) {
+        let ahead = |metres: f64| point + (out * metres).extend(0.0);
+        if self.is_clear(point, ahead(self.bounds.size().length())) {
             return 2;
         }
-        let is_over = |corners: [DVec3; 3]| covers(corners.map(DVec3::truncate), point.truncate());
-        let mut above = self.covers.between(point, point.with_z(self.bounds.max.z));
-        u8::from(!above.any(|element| element.triangles().any(is_over)))
+        let is_under_sky = |point: DVec3| {
+            let is_over = |corners: [DVec3; 3]| covers(corners.map(DVec3::truncate), point.truncate());
+            !self.covers.between(point, point.with_z(self.bounds.max.z)).any(|element| element.triangles().any(is_over))
+        };
+        u8::from(
+            is_under_sky(point) || self.is_clear(point, ahead(DEEPEST_PORCH)) && is_under_sky(ahead(DEEPEST_PORCH)),
+        )
+    }
+
+    /// Whether no wall stands between two points.
+    fn is_clear(&self, from: DVec3, to: DVec3) -> bool {
+        let view = Segment::new(from.truncate(), to.truncate());
+        let blocks = |wall: &Wall| {
+            let within = |(mine, theirs): (f64, f64)| [mine, theirs].iter().all(|share| (-0.01..=1.01).contains(share));
+            view.crossing(wall.line).is_some_and(within) || view.distance(wall.line.middle()) < wall.thickness / 2.0
+        };
+        !self.walls.between(from, to).any(|element| element.wall().is_none_or(blocks))
     }
 }
 

@@ -51,9 +51,14 @@ pub fn house(piece: &Piece, link: &Id, homes: &[Home], of_floor: &[usize]) -> (E
     let home = piece.floor.map_or_else(|| home_at(homes, piece.element.bounds.min.z), |floor| of_floor[floor]);
     let mut element = Element { entity: link.clone(), storey: homes[home].id.clone(), ..piece.element.clone() };
     if let Detail::Stair(stair) = &mut element.detail
-        && let Some(top) = stair.walk.last()
+        && let Some(top) = stair.walk.last_mut()
     {
-        stair.to = Some(homes[home_at(homes, top.z)].id.clone()).filter(|to| *to != element.storey);
+        let above = &homes[home_at(homes, top.z)];
+        // The edge of the floor above may be the last riser.
+        if (stair.riser / 2.0..stair.riser * 1.2).contains(&(above.elevation - top.z)) {
+            (top.z, stair.risers) = (above.elevation, stair.risers + 1);
+        }
+        stair.to = Some(above.id.clone()).filter(|to| *to != element.storey);
     }
     (element, home)
 }

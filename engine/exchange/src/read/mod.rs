@@ -60,7 +60,8 @@ impl Model {
         }
         let frame = framing(&setting).unwrap_or_else(|| own_frame(&built, &bodies, &setting));
         setting.enter(frame);
-        let pieces = pieces::pieces(&built, &bodies, &relations, &setting, frame);
+        let mut pieces = pieces::pieces(&built, &bodies, &relations, &setting, frame);
+        pieces.extend(products.iter().filter_map(|product| pieces::bare_marker(product, &relations, &setting, frame)));
         Ok(Self { step, relations, frame, setting, pieces, notes, property_sets: OnceLock::new() })
     }
 }
@@ -88,12 +89,15 @@ fn notes(ids: &[RecordId], products: &[Product], relations: &Relations, bodies: 
     let mut by_cause: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for product in products {
         let needs_no_shape = wholes.contains(&product.record)
+            || product.is_bare_marker()
             || matches!(product.linked.class.as_str(), "IfcSite" | "IfcVirtualElement" | "IfcElementAssembly");
-        let cause = match bodies.get(&product.record).map(|body| (body.is_cut_away, body.flaw)) {
-            Some((true, _)) => Some("openings leave nothing of the shape"),
-            Some((_, Some(Flaw::Incomplete))) => Some("part of the shape could not be built"),
-            Some((_, Some(Flaw::Uncut))) => Some("a cut could not be made in the shape"),
-            Some(_) => None,
+        let cause = match bodies.get(&product.record).map(|body| body.flaw) {
+            Some(flaw) => flaw.map(|flaw| match flaw {
+                Flaw::Uncut => "a cut could not be made in the shape",
+                Flaw::Incomplete => "part of the shape could not be built",
+                Flaw::CutAway => "openings leave nothing of the shape",
+                Flaw::Outline => "only the bounds, and no solid, could be built",
+            }),
             None if needs_no_shape => None,
             None if product.is_represented => Some("no solid could be built from the shape"),
             None => Some("the file gives no shape"),

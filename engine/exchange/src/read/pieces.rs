@@ -3,17 +3,22 @@
 use std::sync::Arc;
 
 use modeller_geometry::{Aabb, DVec3};
+use modeller_language::limits;
 use modeller_model::{Detail, Element, Id, Kind, Marker, Material, Part, Pattern, Role, Room};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Frame, Give, Product, Relations, Setting, solids};
 use crate::detail;
+use crate::index::BoxIndex;
 use crate::lite::RecordId;
 use crate::shape::{Bodies, Item};
 
 /// Metres. An empty void in a wall that is wider than this shapes the wall, and is no doorway.
 const WIDEST_OPENING: f64 = 4.0;
+
+/// Metres. A wall of several leaves has a void in each for one window, which stands this close to them all.
+const LEAF_GAP: f64 = 0.3;
 
 /// An element or a void of a linked file, with what is needed to move it.
 #[derive(Clone)]
@@ -50,14 +55,14 @@ pub fn pieces(
         items.map(|(item, solid)| Part::body(solid, palette.material(product, item))).collect()
     };
     let parts: Vec<Vec<Part>> = built.iter().map(|product| parts_of(product)).collect();
-    let floors: FxHashMap<RecordId, usize> = setting.floors.iter().map(|floor| floor.record).zip(0..).collect();
+
     let piece = |(product, parts): (&&Product, Vec<Part>)| {
         let record = product.record;
         let void = (product.kind == Kind::Opening).then(|| Void { host: *relations.host.get(&record).unwrap_or(&0) });
         let tie = product.stair.or(relations.opening.get(&record).copied()).or(void.map(|_| record));
-        let floor = relations.holders(record).find_map(|holder| floors.get(&holder).copied());
+        let floor = setting.floor_of(relations.holders(record));
         Piece {
-            element: element(product, parts, bodies[&record].is_cut_away),
+            element: element(product, parts, bodies[&record].is_solid()),
             record,
             floor,
             give: product.give,
@@ -74,7 +79,17 @@ pub fn pieces(
     pieces
 }
 
-fn element(product: &Product, mut parts: Vec<Part>, is_cut_away: bool) -> Element {
+/// Equipment that has no shape, as a marker at its placement.
+pub fn bare_marker(product: &Product, relations: &Relations, setting: &Setting, frame: Frame) -> Option<Piece> {
+    let placement = product.placement.filter(|_| product.is_bare_marker())?;
+    let at = Some(frame.inwards().transform_point3(placement.translation)).filter(|at| at.length() < limits::LENGTH)?;
+    let detail = Detail::Marker(Box::new(Marker { at, kind: product.purpose.clone() }));
+    let element = Element { bounds: Aabb::of([at]), detail, ..element(product, Vec::new(), false) };
+    let floor = setting.floor_of(relations.holders(product.record));
+    Some(Piece { element, record: product.record, floor, give: Give::Rigid, tie: None, void: None })
+}
+
+fn element(product: &Product, mut parts: Vec<Part>, is_solid: bool) -> Element {
     join_surfaces(&mut parts);
     for part in parts.iter_mut().filter(|part| part.material.is_transparent()) {
         part.role = Role::Glass;
@@ -82,7 +97,7 @@ fn element(product: &Product, mut parts: Vec<Part>, is_cut_away: bool) -> Elemen
     let mut element = Element::new(product.id.clone(), Id::default(), product.kind, Id::default(), parts);
     element.name = product.name.clone();
     element.linked = Some(Arc::new(product.linked.clone()));
-    if element.parts.is_empty() || is_cut_away {
+    if element.parts.is_empty() || !is_solid {
         element.parts.clear();
         return element;
     }
@@ -122,6 +137,23 @@ fn settle_voids(pieces: &mut [Piece], relations: &Relations) {
     let hosts: FxHashMap<RecordId, (Kind, Aabb)> =
         pieces.iter().map(|piece| (piece.record, (piece.element.kind, piece.element.bounds))).collect();
     let filled: rustc_hash::FxHashSet<RecordId> = relations.opening.values().copied().collect();
+    let is_filling = |piece: &&Piece| matches!(piece.element.kind, Kind::Door | Kind::Window);
+    let fillings: Vec<(Aabb, Option<RecordId>)> =
+        pieces.iter().filter(is_filling).map(|piece| (piece.element.bounds, piece.tie)).collect();
+    let index = BoxIndex::new(fillings.iter().map(|filling| filling.0));
+    let tie_of_filling = |void: Aabb| {
+        let is_in_line = |filling: Aabb| {
+            let shared = filling.grown(LEAF_GAP).intersection(void).size();
+            filling.contains(filling.centre().with_z(void.centre().z))
+                && shared.element_product() > 0.6 * void.size().element_product()
+                && filling.plan().intersection(void.plan().grown(LEAF_GAP)).size().length()
+                    > 0.8 * filling.plan().size().length()
+        };
+        index
+            .meeting(void.grown(LEAF_GAP))
+            .into_iter()
+            .find_map(|place| fillings[place].1.filter(|_| is_in_line(fillings[place].0)))
+    };
     for piece in pieces {
         let Some(void) = piece.void else { continue };
         let host = hosts.get(&void.host);
@@ -130,7 +162,11 @@ fn settle_voids(pieces: &mut [Piece], relations: &Relations) {
         }
         let width = (piece.element.bounds.size() * DVec3::new(1.0, 1.0, 0.0)).length();
         let in_floor = host.is_none_or(|host| matches!(host.0, Kind::Slab | Kind::Roof | Kind::Ceiling));
-        if filled.contains(&piece.record) || width <= if in_floor { 1.0 } else { WIDEST_OPENING } {
+        if let Some(tie) =
+            (!in_floor && !filled.contains(&piece.record)).then(|| tie_of_filling(piece.element.bounds)).flatten()
+        {
+            (piece.give, piece.tie) = (Give::Rigid, Some(tie));
+        } else if filled.contains(&piece.record) || width <= if in_floor { 1.0 } else { WIDEST_OPENING } {
             piece.give = Give::Rigid;
         } else {
             piece.tie = None;

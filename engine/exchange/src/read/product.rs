@@ -1,6 +1,6 @@
 //! What a file says about each element and space, apart from its shape.
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec2, dvec2};
 use modeller_model::{Id, Kind, Linked, Structural};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -24,10 +24,19 @@ pub struct Product {
     pub purpose: String,
     /// A door's operation type, such as `SINGLE_SWING_LEFT`.
     pub operation: String,
-    /// Of a door.
+    /// Of a door, or a marker that has no shape.
     pub placement: Option<DAffine3>,
+    /// The width and height that a door or window is said to have.
+    pub overall: Option<DVec2>,
     /// The stair or ramp that it is part of.
     pub stair: Option<RecordId>,
+}
+
+impl Product {
+    /// Whether it is equipment that has a place and no shape.
+    pub fn is_bare_marker(&self) -> bool {
+        self.kind == Kind::Marker && self.placement.is_some()
+    }
 }
 
 struct Reader<'a> {
@@ -53,8 +62,11 @@ pub fn products(step: &Step, relations: &Relations, ids: &[RecordId]) -> Vec<Pro
     let mut products: Vec<Product> = ids.par_iter().filter_map(|&id| Some(reader.product(step.record(id)?))).collect();
     inherit(&mut products, relations);
     let mut placer = Mesher::new(step);
-    for door in products.iter_mut().filter(|product| product.kind == Kind::Door) {
-        door.placement = placer.place(door.record);
+    let is_placed =
+        |product: &&mut Product| product.kind == Kind::Door || product.kind == Kind::Marker && !product.is_represented;
+    for product in products.iter_mut().filter(is_placed) {
+        let has_placement = step.record(product.record).is_some_and(|record| record.get("ObjectPlacement").is_some());
+        product.placement = placer.place(product.record).filter(|_| has_placement);
     }
     products
 }
@@ -79,7 +91,10 @@ impl Reader<'_> {
         let purpose = match treatment.kind {
             Kind::Room => record.text("LongName").or(record.text("Name")).map(tables::room_use),
             Kind::Duct | Kind::Pipe => self.system(record.id),
-            Kind::Marker => Some(spaced(class.name())),
+            Kind::Marker => {
+                let own = record.text("ObjectType").filter(|_| class.name() == "IfcDistributionElement");
+                Some(own.map_or_else(|| spaced(class.name()), String::from))
+            }
             _ => None,
         };
         Product {
@@ -99,6 +114,10 @@ impl Reader<'_> {
             purpose: purpose.unwrap_or_default(),
             operation: keyword("OperationType").unwrap_or_default().into(),
             placement: None,
+            overall: record
+                .number("OverallWidth")
+                .zip(record.number("OverallHeight"))
+                .map(|(w, h)| dvec2(w, h) * self.step.metres),
             stair: None,
         }
     }

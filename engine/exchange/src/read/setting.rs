@@ -45,6 +45,11 @@ impl Setting {
         }
     }
 
+    /// The place in `floors` of the first of some records that is a storey.
+    pub fn floor_of(&self, mut holders: impl Iterator<Item = RecordId>) -> Option<usize> {
+        holders.find_map(|holder| self.floors.iter().position(|floor| floor.record == holder))
+    }
+
     /// Takes the floors, the axes and north into the building's coordinates.
     pub fn enter(&mut self, frame: Frame) {
         let inwards = frame.inwards();

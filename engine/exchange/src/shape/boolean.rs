@@ -5,6 +5,7 @@ use manifold_rust::manifold::Manifold;
 use manifold_rust::types::{Error as Status, MeshGLP, OpType};
 use modeller_geometry::{Aabb, DVec3, Mesh, Plane, Triangle, dvec3, triangle_normal};
 
+use super::mend::mended;
 use super::{Built, Flaw, placed};
 use crate::lite::subtract_loosely;
 
@@ -90,7 +91,7 @@ pub fn subtract(host: &Mesh, cutters: Vec<Mesh>) -> Built {
         for mut cutter in awkward {
             stand_proud(&mut cutter, mesh.iter());
             match subtract_loosely(&mesh, &cutter) {
-                Some(cut) => mesh = cut,
+                Some(cut) => mesh = mended(cut),
                 None => flaw = Some(Flaw::Uncut),
             }
         }

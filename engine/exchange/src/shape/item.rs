@@ -55,6 +55,10 @@ impl Builder<'_, '_> {
             "IfcFacetedBrep" | "IfcFacetedBrepWithVoids" | "IfcFaceBasedSurfaceModel" | "IfcShellBasedSurfaceModel" => {
                 facets::faceted(&step.record(item)?, self.mesher).or_else(|| self.surface(class, item))
             }
+            "IfcAdvancedBrep" => {
+                facets::flat_sided(&step.record(item)?, step.metres).or_else(|| self.surface(class, item))
+            }
+            "IfcBoundingBox" => self.bounding_box(&step.record(item)?),
             "IfcCsgSolid" => self.solid(*step.record(item)?.references("TreeRootExpression").first()?),
             "IfcRectangularPyramid" => self.pyramid(&step.record(item)?),
             "IfcGeometricSet" => {
@@ -81,6 +85,15 @@ impl Builder<'_, '_> {
         let ratios = <[f64; 3]>::try_from(solid.one("ExtrudedDirection")?.numbers("DirectionRatios")).ok()?;
         let along = DVec3::from(ratios).try_normalize()? * solid.number("Depth")? * self.step.metres;
         (along.z != 0.0).then(|| placed(&extruded(&region, along), self.position(solid)))
+    }
+
+    fn bounding_box(&self, item: &Record<'_>) -> Option<Mesh> {
+        let corner = DVec3::from_array(item.one("Corner")?.numbers("Coordinates").try_into().ok()?) * self.step.metres;
+        let size = dvec3(item.number("XDim")?, item.number("YDim")?, item.number("ZDim")?) * self.step.metres;
+        let plan = Rect::of([DVec2::ZERO, size.truncate()]);
+        size.cmpgt(DVec3::ZERO)
+            .all()
+            .then(|| placed(&extruded(&plan.into(), DVec3::Z * size.z), DAffine3::from_translation(corner)))
     }
 
     fn pyramid(&self, solid: &Record<'_>) -> Option<Mesh> {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use modeller_geometry::{Aabb, DVec3, Mesh, Triangle, dvec3};
+use modeller_geometry::{Aabb, DVec3, Mesh, Plane, Triangle, dvec3};
 
 use super::facets::{area_vector, triangulated};
 
@@ -13,6 +13,9 @@ const ON: f64 = 1e-4;
 const SMALL_GAPS: f64 = 0.05;
 /// Corners round the largest gap that is closed.
 const LARGEST_GAP: usize = 2_000;
+
+/// A surface with more gaps than this is a heap of loose faces.
+const MOST_GAPS: usize = 2_000;
 
 type Edge = (u32, u32);
 
@@ -111,9 +114,11 @@ fn orient(mesh: &mut Mesh) {
         (volume, Aabb::of(corners.into_iter().flatten()))
     };
     let closed: Vec<(&Patch, (f64, Aabb))> = patches.iter().filter(|p| p.is_closed).map(|p| (p, measure(p))).collect();
+    let right: Vec<Aabb> =
+        closed.iter().filter(|(_, (volume, _))| *volume > 0.0).map(|&(_, (_, bounds))| bounds).collect();
     for &(patch, (_, inner)) in closed.iter().filter(|(_, (volume, _))| *volume < 0.0) {
         let holds = |outer: Aabb| outer.min.cmplt(inner.min).all() && outer.max.cmpgt(inner.max).all();
-        if !closed.iter().any(|&(_, (volume, outer))| volume > 0.0 && holds(outer)) {
+        if !right.iter().copied().any(holds) {
             patch.triangles.iter().for_each(|&i| mesh.triangles[i].swap(1, 2));
         }
     }
@@ -168,10 +173,10 @@ fn agree(mesh: &mut Mesh) -> Vec<Patch> {
 /// A mended mesh with its gaps closed, if it is said to be a solid or they are small.
 pub fn sealed(mut mesh: Mesh, is_solid: bool) -> Mesh {
     let gaps = gaps(&mesh);
-    if gaps.is_empty() || gaps.iter().any(|gap| gap.len() > LARGEST_GAP) || mesh.is_closed() {
+    if gaps.is_empty() || gaps.len() > MOST_GAPS || gaps.iter().any(|gap| gap.len() > LARGEST_GAP) || mesh.is_closed() {
         return mesh;
     }
-    let lids: Vec<Triangle> = gaps.into_iter().flat_map(lid).collect();
+    let lids = lids(gaps);
     if is_solid || lids.iter().map(|lid| area_vector(lid).length() / 2.0).sum::<f64>() < SMALL_GAPS * mesh.area() {
         mesh = Mesh::welded(mesh.iter().chain(lids));
         orient(&mut mesh);
@@ -203,12 +208,28 @@ fn gaps(mesh: &Mesh) -> Vec<Vec<DVec3>> {
     rings
 }
 
-/// Covers a flat ring, and stitches any other across its narrowest places first.
-fn lid(mut ring: Vec<DVec3>) -> Vec<Triangle> {
-    let normal = area_vector(&ring).try_normalize();
-    if normal.is_some_and(|normal| ring.iter().all(|&point| (point - ring[0]).dot(normal).abs() < ON)) {
-        return triangulated(&[ring]);
+/// Flat rings that lie in one plane are covered together, since one may be a hole in another.
+fn lids(mut rings: Vec<Vec<DVec3>>) -> Vec<Triangle> {
+    let mut triangles = Vec::new();
+    rings.sort_by(|a, b| area_vector(a).length().total_cmp(&area_vector(b).length()));
+    while let Some(largest) = rings.pop() {
+        let (plane, bounds) =
+            (Plane::through(largest[0], area_vector(&largest).normalize_or_zero()), Aabb::of(largest.iter().copied()));
+        let lies_in = |ring: &[DVec3]| {
+            ring.iter().all(|&point| plane.height(point).abs() < ON && bounds.grown(ON).contains(point))
+        };
+        if plane.normal != DVec3::ZERO && lies_in(&largest) {
+            let holes = rings.extract_if(.., |ring| lies_in(ring) && area_vector(ring).dot(plane.normal) < 0.0);
+            triangles.extend(triangulated(&holes.chain([largest]).collect::<Vec<_>>()));
+        } else {
+            triangles.extend(stitched(largest));
+        }
     }
+    triangles
+}
+
+/// Closes a ring across its narrowest places first.
+fn stitched(mut ring: Vec<DVec3>) -> Vec<Triangle> {
     let mut triangles = Vec::new();
     while ring.len() > 2 {
         let ear = |i: usize| [i + ring.len() - 1, i, i + 1].map(|i| ring[i % ring.len()]);

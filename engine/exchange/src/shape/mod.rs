@@ -23,10 +23,11 @@ use modeller_geometry::{Aabb, DVec3, Mesh};
 use modeller_model::Progress;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use uses::{Rank, Shape, Walker};
 
 use crate::Error;
 use crate::lite::{Mesher, RecordId, Step, with_deep_stacks};
-use crate::read::Relations;
+use crate::read::{Relations, pairs};
 
 /// The most jobs that a thread takes at once, which bounds what its reader remembers.
 const BATCH: usize = 256;
@@ -45,16 +46,24 @@ pub struct Item {
 pub enum Flaw {
     Uncut,
     Incomplete,
+    /// Its voids leave nothing of it.
+    CutAway,
+    /// Only a box or a zone round it could be built.
+    Outline,
 }
 
 pub struct Body {
     /// Never empty.
     pub items: Vec<Item>,
     pub flaw: Option<Flaw>,
-    /// Its voids leave nothing of it, so `items` are as they were before.
-    pub is_cut_away: bool,
-    /// It is a void that its host's body already lacks.
-    is_reference: bool,
+    rank: Rank,
+}
+
+impl Body {
+    /// Whether its items are its material, and do not only show where it is.
+    pub fn is_solid(&self) -> bool {
+        self.flaw < Some(Flaw::CutAway)
+    }
 }
 
 pub type Bodies = FxHashMap<RecordId, Body>;
@@ -65,7 +74,7 @@ struct Built {
     flaw: Option<Flaw>,
 }
 
-/// The bodies of those of `products` that have one.
+/// The bodies of those of `products` that have one. Where a representation gives nothing, the next best is tried.
 pub fn bodies(
     step: &Step,
     relations: &Relations,
@@ -73,36 +82,58 @@ pub fn bodies(
     progress: &dyn Progress,
 ) -> Result<Bodies, Error> {
     let bodies = with_deep_stacks(|| {
-        let (finishes, walker) = rayon::join(|| Finishes::read(step), || uses::Walker::new(step));
-        let shapes = each(step, products, ("Placing elements", progress), |mesher, &id| walker.shape(mesher, id));
-        walker.check_count()?;
-        let mut distinct: Vec<RecordId> =
-            shapes.iter().flatten().flat_map(|shape| &shape.uses).map(|used| used.item).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let built = each(step, &distinct, ("Building shapes", progress), |mesher, &id| {
-            item::build(step, mesher, id).map(|built| (Arc::new(built.mesh), built.flaw))
-        });
-        let body = |(&product, shape): (&RecordId, &Option<uses::Shape>)| {
-            let shape = shape.as_ref()?;
-            let (mut items, mut flaw) = (Vec::new(), shape.flaw);
-            let of_material = finishes.of_materials(step, relations.material(product));
-            for used in &shape.uses {
-                let found = built[distinct.binary_search(&used.item).ok()?].as_ref();
-                flaw = flaw.max(found.map_or(Some(Flaw::Incomplete), |found| found.1));
-                if let Some((mesh, _)) = found.filter(|found| !found.0.triangles.is_empty()) {
-                    let finish = finishes.of_use(used, &of_material);
-                    items.push(Item { mesh: mesh.clone(), placement: used.placement, finish });
-                }
-            }
-            (!items.is_empty())
-                .then_some((product, Body { items, flaw, is_cut_away: false, is_reference: shape.is_reference }))
-        };
-        let mut bodies: Bodies = products.par_iter().zip(&shapes).filter_map(body).collect();
+        let (finishes, walker) = rayon::join(|| Finishes::read(step), || Walker::new(step));
+        let mut bodies = Bodies::default();
+        let mut waiting: Vec<(RecordId, Option<Rank>)> = products.iter().map(|&product| (product, None)).collect();
+        while !waiting.is_empty() {
+            let shapes = each(step, &waiting, ("Placing elements", progress), |mesher, &(id, tried)| {
+                Some((id, walker.shape(mesher, id, tried)?))
+            });
+            walker.check_count()?;
+            let shapes: Vec<(RecordId, Shape)> = shapes.into_iter().flatten().collect();
+            bodies.extend(built(step, relations, &finishes, &shapes, progress));
+            waiting = shapes
+                .iter()
+                .filter(|(id, _)| !bodies.contains_key(id))
+                .map(|(id, shape)| (*id, Some(shape.rank)))
+                .collect();
+        }
         cut_voids(step, relations, &mut bodies, progress);
         Ok(bodies)
     })?;
     if progress.is_cancelled() { Err(Error::Cancelled) } else { bodies }
+}
+
+fn built(
+    step: &Step,
+    relations: &Relations,
+    finishes: &Finishes,
+    shapes: &[(RecordId, Shape)],
+    progress: &dyn Progress,
+) -> Vec<(RecordId, Body)> {
+    let distinct: Vec<RecordId> =
+        shapes.iter().flat_map(|(_, shape)| &shape.uses).map(|used| used.item).sorted_unstable().dedup().collect();
+    let meshes = each(step, &distinct, ("Building shapes", progress), |mesher, &id| {
+        item::build(step, mesher, id).map(|built| (Arc::new(built.mesh), built.flaw))
+    });
+    let body = |&(product, ref shape): &(RecordId, Shape)| {
+        let (mut items, mut flaw) =
+            (Vec::new(), shape.flaw.max((shape.rank == Rank::Outline).then_some(Flaw::Outline)));
+        let of_materials = finishes.of_materials(step, relations.material(product));
+        for used in &shape.uses {
+            let found = meshes[distinct.binary_search(&used.item).ok()?].as_ref();
+            flaw = flaw.max(found.map_or(Some(Flaw::Incomplete), |found| found.1));
+            if let Some((mesh, _)) = found.filter(|found| !found.0.triangles.is_empty()) {
+                items.push(Item {
+                    mesh: mesh.clone(),
+                    placement: used.placement,
+                    finish: finishes.of_use(used, &of_materials),
+                });
+            }
+        }
+        (!items.is_empty()).then_some((product, Body { items, flaw, rank: shape.rank }))
+    };
+    shapes.par_iter().filter_map(body).collect()
 }
 
 /// Does jobs in parallel. One that panics in a geometry library gives nothing, as do all once cancelled.
@@ -129,9 +160,11 @@ fn each<J: Sync, T: Send>(
 
 /// A void in an assembly is cut from each of its parts.
 fn cut_voids(step: &Step, relations: &Relations, bodies: &mut Bodies, progress: &dyn Progress) {
-    let cutting = relations.host.iter().filter(|(void, _)| bodies.get(void).is_some_and(|body| !body.is_reference));
-    let voids: FxHashMap<RecordId, Vec<RecordId>> =
-        cutting.map(|(&void, &host)| (host, void)).sorted().into_group_map().into_iter().collect();
+    // A void with only a `Reference` shape is one that its host's body already lacks.
+    let cuts = |(_, void): &(RecordId, RecordId)| bodies.get(void).is_some_and(|body| body.rank < Rank::Reference);
+    let voids = pairs(step, "IfcRelVoidsElement", "RelatingBuildingElement", "RelatedOpeningElement")
+        .filter(cuts)
+        .into_group_map();
     let voids_of = |host: RecordId| -> Vec<RecordId> {
         relations.wholes(host).chain([host]).filter_map(|holder| voids.get(&holder)).flatten().copied().collect()
     };
@@ -146,9 +179,9 @@ fn cut_voids(step: &Step, relations: &Relations, bodies: &mut Bodies, progress: 
         let (mut items, flaws) = cut.unwrap_or_else(|| (body.items.clone(), vec![Some(Flaw::Uncut)]));
         items.retain(|item| !item.mesh.triangles.is_empty());
         body.flaw = body.flaw.max(flaws.into_iter().flatten().max());
-        body.is_cut_away = items.is_empty();
-        if !body.is_cut_away {
-            body.items = items;
+        match items.is_empty() {
+            true => body.flaw = body.flaw.max(Some(Flaw::CutAway)),
+            false => body.items = items,
         }
     }
 }

@@ -24,16 +24,18 @@ pub struct Use {
 pub struct Shape {
     pub uses: Vec<Use>,
     pub flaw: Option<Flaw>,
-    pub is_reference: bool,
+    pub rank: Rank,
 }
 
 /// How good a stand-in for the body a representation is, the best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
+pub enum Rank {
     Body,
     Unnamed,
     Fallback,
     Reference,
+    /// A bounding box, a drawing or a space that is to be kept free: it tells only where the product is.
+    Outline,
 }
 
 pub struct Walker<'a> {
@@ -61,11 +63,12 @@ impl<'a> Walker<'a> {
         }
     }
 
-    pub fn shape(&self, mesher: &mut Mesher<'_>, product: RecordId) -> Option<Shape> {
+    /// From the product's best representations, of those that rank after `tried`.
+    pub fn shape(&self, mesher: &mut Mesher<'_>, product: RecordId, tried: Option<Rank>) -> Option<Shape> {
         let all = self.step.record(product)?.one("Representation")?.many("Representations");
         let ranked: Vec<(Rank, Record<'_>)> = all.filter_map(|found| Some((self.rank(&found)?, found))).collect();
-        let best = ranked.iter().map(|found| found.0).min()?;
-        let mut shape = Shape { uses: Vec::new(), flaw: None, is_reference: best == Rank::Reference };
+        let best = ranked.iter().map(|found| found.0).filter(|&rank| Some(rank) > tried).min()?;
+        let mut shape = Shape { uses: Vec::new(), flaw: None, rank: best };
         let placement = mesher.place(product)?;
         for (_, representation) in ranked.iter().filter(|found| found.0 == best) {
             for item in representation.references("Items") {
@@ -75,15 +78,18 @@ impl<'a> Walker<'a> {
         Some(shape)
     }
 
-    /// `None` for a drawing, or a space that is to be kept free.
+    /// `None` for one that is only lines.
     fn rank(&self, representation: &Record<'_>) -> Option<Rank> {
         let kind = representation.text("RepresentationType").unwrap_or_default();
-        let is_flat = ["Curve", "GeometricCurve", "Annotation", "Bounding"].iter().any(|start| kind.starts_with(start));
+        let is_flat = ["Curve", "GeometricCurve", "Annotation"].iter().any(|start| kind.starts_with(start));
         let is_drawing =
             representation.references("ContextOfItems").iter().any(|context| self.drawings.contains(context));
         match &*representation.text("RepresentationIdentifier").unwrap_or_default().to_ascii_lowercase() {
             _ if is_flat => None,
-            "clearance" | "lighting" | "cog" | "annotation" | "footprint" | "axis" | "box" | "profile" | "plan" => None,
+            _ if kind == "BoundingBox" => Some(Rank::Outline),
+            "clearance" | "lighting" | "cog" | "annotation" | "footprint" | "axis" | "box" | "profile" | "plan" => {
+                Some(Rank::Outline)
+            }
             "body-fallback" | "surface" => Some(Rank::Fallback),
             "reference" => Some(Rank::Reference),
             _ if is_drawing || kind == "GeometricSet" => Some(Rank::Fallback),

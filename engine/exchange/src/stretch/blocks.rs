@@ -49,6 +49,7 @@ pub fn stretches(item: &Item, axis: Axis) -> bool {
     let (along, across) = (size[axis as usize], size[axis.other() as usize]);
     let runs_along = || direction(element).is_none_or(|direction| direction[axis as usize].abs() > 0.3);
     along >= SHORTEST
+        && solids(element).next().is_some()
         && match item.give {
             Give::Rigid => false,
             Give::Free => {

@@ -23,11 +23,15 @@ fn an_exported_house_reads_back_as_the_same_house() {
     for (old, new) in house.of_kind(Kind::Door).zip(back.of_kind(Kind::Door)) {
         let (old, new) = (old.opening().unwrap(), new.opening().unwrap());
         assert!(old.centre.abs_diff_eq(new.centre, 1e-4));
-        assert_eq!((old.along, old.facing, old.external), (new.along, new.facing, new.external));
+        assert!(old.along.abs_diff_eq(new.along, 1e-9) && old.facing.abs_diff_eq(new.facing, 1e-9));
+        assert_eq!(old.external, new.external);
     }
     let [old, new] = [&house, &back].map(|building| building.of_kind(Kind::Stair).next().unwrap().stair().unwrap());
     assert_eq!((new.risers, new.to.as_deref()), (old.risers, Some("upper")));
     assert_near(new.riser, old.riser);
+    assert_near(new.walk.last().unwrap().z, 3.0);
+    let [old, new] = [&house, &back].map(|building| building.of_kind(Kind::Roof).next().unwrap().roof().unwrap());
+    assert!((old.area - new.area).abs() < 1e-3 && (old.rise - new.rise).abs() < 1e-3);
 }
 
 #[test]
@@ -95,4 +99,17 @@ fn a_bcf_topic_selects_its_elements_in_the_files_coordinates() {
     });
     assert!(version.contains(r#"VersionId="2.1""#) && markup.contains("&lt;table&gt; &amp; wall"));
     assert!(view.contains(&format!(r#"IfcGuid="{}""#, guid("table"))) && view.contains("<CameraViewPoint><X>1007."));
+}
+
+#[test]
+fn each_piece_of_a_duct_and_each_marker_reads_back() {
+    let services = r#"{"t":"duct","storey":"ground","path":[[1,1],[6,1],[6,5]],"z":2.5}
+{"t":"marker","storey":"ground","at":[2,3],"kind":"fan"}"#;
+    let house = modeller_compile::compile(&format!("{HOUSE}{services}"));
+    let back = Opened::new(Linker::default().export_ifc(&house)).building();
+    assert_eq!(back.not_checked, [""; 0]);
+    assert_eq!(back.of_kind(Kind::Duct).filter(|duct| duct.run().unwrap().path.len() == 2).count(), 2);
+    assert_near(volume(&back, Kind::Duct), volume(&house, Kind::Duct));
+    let [old, new] = [&house, &back].map(|building| building.of_kind(Kind::Marker).next().unwrap().marker());
+    assert_eq!(old, new);
 }

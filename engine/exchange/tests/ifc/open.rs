@@ -174,3 +174,37 @@ fn a_changed_or_missing_file_is_one_finding() {
     let missing = opened.building();
     assert!(missing.findings[0].message.ends_with("it is gone") && missing.elements().count() == 0);
 }
+
+#[test]
+fn a_window_through_two_leaves_is_one_opening() {
+    let mut sample = Sample::at(0.0, 0.0, 0.0);
+    let outer = sample.cuboid("IFCWALL", "outer", [0.0, 0.0, 0.0], [6.0, 0.1, 3.0], "$");
+    let inner = sample.cuboid("IFCWALL", "inner", [0.0, 0.15, 0.0], [6.0, 0.2, 3.0], "$");
+    sample.filling("IFCWINDOW", "window", &outer, [1.0, 0.0, 1.0], [1.0, 0.1, 1.0]);
+    for (name, x) in [("behind", 1.0), ("hatch", 2.2)] {
+        let void = sample.cuboid("IFCOPENINGELEMENT", name, [x, 0.15, 1.0], [1.0, 0.2, 1.0], "$");
+        sample.relate("IFCRELVOIDSELEMENT", &format!("{inner},{void}"));
+    }
+    let building = Opened::new(sample.text()).building();
+    assert_eq!(building.of_kind(Kind::Opening).map(|found| found.id.to_string()).collect::<Vec<_>>(), [guid("hatch")]);
+    assert_near(named(&building, "inner").volume(), 16.0 * 0.2);
+}
+
+#[test]
+fn a_door_under_a_porch_in_a_walled_garden_is_external() {
+    let mut sample = Sample::at(0.0, 0.0, 0.0).shed();
+    sample.cuboid("IFCSLAB", "porch", [0.0, -2.1, 2.8], [6.0, 2.0, 0.2], "$,.ROOF.");
+    sample.cuboid("IFCWALL", "garden", [-3.0, -9.0, 0.0], [12.0, 0.2, 2.0], "$");
+    assert!(named(&Opened::new(sample.text()).building(), "door").opening().unwrap().external);
+}
+
+#[test]
+fn a_door_has_the_size_that_it_is_said_to_unless_its_shape_belies_that() {
+    for (said, size) in [("1900.,900.", (0.9, 1.9)), ("1000.,2000.", (1.0, 2.0))] {
+        let mut sample = Sample::at(0.0, 0.0, 0.0).shed();
+        sample.cuboid("IFCDOOR", "side", [-0.1, 1.0, 0.0], [0.2, 1.0, 2.0], &format!("$,{said}"));
+        let building = Opened::new(sample.text()).building();
+        let door = named(&building, "side").opening().unwrap();
+        assert!(DVec2::new(door.width, door.height).abs_diff_eq(size.into(), 1e-6) && door.sill().abs() < 1e-6);
+    }
+}

@@ -89,7 +89,11 @@ fn a_clearance_zone_is_no_part_of_a_body() {
     let mut sample = Sample::at(0.0, 0.0, 0.0);
     let [zone, body] = [3.0, 1.0].map(|size| sample.block([0.0; 3], [size; 3]));
     sample.product("IFCFURNISHINGELEMENT", "desk", [0.0; 3], &[("Clearance", &zone), ("Body", &body)], "$");
-    assert_near(named(&Opened::new(sample.text()).building(), "desk").volume(), 1.0);
+    sample.product("IFCFURNISHINGELEMENT", "chair", [0.0; 3], &[("Clearance", &zone), ("Body", "#99999")], "$");
+    let building = Opened::new(sample.text()).building();
+    assert_near(named(&building, "desk").volume(), 1.0);
+    assert_eq!((named(&building, "chair").volume(), named(&building, "chair").bounds.size().x), (0.0, 3.0));
+    assert!(building.not_checked[0].contains("only the bounds") && building.not_checked[0].contains(&guid("chair")));
 }
 
 #[test]
@@ -100,8 +104,8 @@ fn a_void_in_an_assembly_cuts_its_parts_and_one_that_takes_all_is_named() {
     let patch = sample.cuboid("IFCBUILDINGELEMENTPART", "patch", [1.0, 0.1, 0.0], [1.0, 0.1, 2.0], "$");
     sample.relate("IFCRELAGGREGATES", &format!("{wall},({layer},{patch})"));
     sample.filling("IFCDOOR", "door", &wall, [1.0, 0.0, 0.0], [1.0, 0.2, 2.0]);
-    let building = Opened::new(sample.text()).building();
-    assert_near(named(&building, "layer").volume(), 1.0);
+    let building = Opened::new(sample.text()).shift("B", 1.0);
+    assert_near(named(&building, "layer").volume(), 1.3);
     assert_eq!((named(&building, "layer").kind, named(&building, "patch").volume()), (Kind::Wall, 0.0));
     assert!(building.not_checked[0].contains("leave nothing") && building.not_checked[0].contains(&guid("patch")));
 }

@@ -1,8 +1,9 @@
 //! Writes elements, the voids in them and the assemblies that they make.
 
 use glam::{DAffine3, DMat3};
+use itertools::Itertools;
 use modeller_geometry::{DVec3, Prism, Solid};
-use modeller_model::{Element, Id, Kind};
+use modeller_model::{Detail, Element, Id, Kind, Part, Run};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -14,6 +15,7 @@ use super::step::{Fields, Ref, text};
 use super::{AGGREGATES, CONTAINS, Export, Source, TYPES};
 use crate::link::{Family, Joined};
 use crate::lite::{Class, RecordId};
+use crate::read::pairs;
 use crate::stretch::Placed;
 
 /// Metres that a declared void stands proud of its wall, so that cutting it leaves no skin.
@@ -83,14 +85,39 @@ fn placement(element: &Element) -> DAffine3 {
     DAffine3::from_mat3_translation(DMat3::from_cols(x, y, DVec3::Z), corner)
 }
 
+/// A declared duct or pipe that turns, as an element for each straight piece. The first keeps its id.
+fn segments(element: &Element) -> Vec<Element> {
+    let Some(run) = element.run().filter(|run| run.path.len() > 2 && element.linked.is_none()) else {
+        return Vec::new();
+    };
+    let nearest = |prism: &Prism| {
+        let centre = prism.bounds().centre();
+        let distance = |piece: &usize| {
+            let (from, along) = (run.path[*piece], run.path[piece + 1] - run.path[*piece]);
+            centre.distance(from + along * ((centre - from).dot(along) / along.length_squared()).clamp(0.0, 1.0))
+        };
+        (0..run.path.len() - 1).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    };
+    let mut prisms = element.solids().flat_map(Solid::prisms).into_group_map_by(nearest);
+    let segment = |(piece, ends): (usize, &[DVec3])| {
+        let part = Part { solid: Solid::from_prisms(prisms.remove(&Some(piece))?), ..element.parts.first()?.clone() };
+        let id = if piece == 0 { element.id.clone() } else { format!("{}/{}", element.id, piece + 1).into() };
+        let detail = Detail::Run(Box::new(Run { path: ends.to_vec(), size: run.size, system: run.system.clone() }));
+        Some(Element { id, bounds: part.solid.bounds(), parts: vec![part], detail, ..element.clone() })
+    };
+    run.path.windows(2).enumerate().filter_map(segment).collect()
+}
+
 impl<'a> Export<'a> {
     pub(super) fn elements(&mut self, site: &Site) {
         let index = Index::new(self);
-        let mut written: FxHashMap<&Id, Ref> = FxHashMap::default();
+        let mut written: FxHashMap<Id, Ref> = FxHashMap::default();
         let mut declared_voids: Vec<(&Id, Ref)> = Vec::new();
         let mut levels: FxHashMap<(&Id, RecordId), Level> = FxHashMap::default();
         for (storey, &level) in self.building.storeys.iter().zip(&site.levels) {
-            let elements = storey.elements.iter().map(|element| &**element);
+            let segments: Vec<Vec<Element>> = storey.elements.iter().map(|element| segments(element)).collect();
+            let whole = storey.elements.iter().zip(&segments).filter(|(_, segments)| segments.is_empty());
+            let elements = whole.map(|(element, _)| &**element).chain(segments.iter().flatten());
             let elements: Vec<&Element> =
                 elements.filter(|e| e.kind != Kind::Opening && !e.bounds.is_empty()).collect();
             let body = |element: &&Element| {
@@ -100,7 +127,7 @@ impl<'a> Export<'a> {
             for (element, body) in elements.into_iter().zip(bodies) {
                 let source = index.source(element);
                 let product = self.element(element, &body, source, site, level);
-                written.insert(&element.id, product);
+                written.extend(element.opening().map(|_| (element.id.clone(), product)));
                 for void in index.voids(element) {
                     let opening = self.void(void, product, body.is_uncut, site, level);
                     declared_voids.extend(void.source.is_none().then_some((&void.element.id, opening)));
@@ -230,11 +257,21 @@ impl<'a> Export<'a> {
         let (step, relations) = (&link.model.step, &link.model.relations);
         let (elements, spaces) = (step.elements(), step.ids("IfcSpace"));
         let written = |export: &Self, record: RecordId| export.carried.get(&(&link.id, record)).copied().flatten();
+        for (host, projection) in pairs(step, "IfcRelProjectsElement", "RelatingElement", "RelatedFeatureElement") {
+            if let Some((host, feature)) = written(self, host).zip(written(self, projection)) {
+                let fields =
+                    vec![("RelatingElement", host.to_string()), ("RelatedFeatureElement", feature.to_string())];
+                self.rooted("IfcRelProjectsElement", &format!("{} #{projection}", link.id), fields);
+            }
+        }
         for &record in elements.iter().chain(&spaces).filter(|record| !relations.host.contains_key(record)) {
             let Some(product) = written(self, record) else { continue };
             let whole = relations.whole.get(&record).filter(|whole| elements.binary_search(whole).is_ok());
-            let floor =
-                relations.holders(record).find(|&holder| link.model.setting.floors.iter().any(|f| f.record == holder));
+            let floor = link
+                .model
+                .setting
+                .floor_of(relations.holders(record))
+                .map(|floor| link.model.setting.floors[floor].record);
             let storey = levels.get(&(&link.id, record)).map(|level| level.storey).or_else(|| written(self, floor?));
             match whole.and_then(|&whole| written(self, whole)) {
                 Some(whole) => self.relate(AGGREGATES, whole, product),
