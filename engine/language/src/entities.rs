@@ -450,6 +450,12 @@ entities! {
         storey: Option<Storeys>,
     }
 
+    /// Leaves out one of the elements that a frame, footprint, room or row of openings makes.
+    Omit "omit" {
+        /// Its id, such as `frame/l1/B/2`.
+        element: Text,
+    }
+
     /// An IFC file's elements, following the grid. `import` writes it.
     Link "link" {
         /// Relative to this file.

@@ -59,6 +59,9 @@ impl Document {
         for index in (0..self.rows.len()).filter(|&row| row != line.row) {
             bay.repeat(index, &mut patch, &mut linked);
         }
+        // A beam that began at the line now begins at the new one.
+        let next = grid.lines.get(line.index + 1);
+        patch.rename_in_omissions(lines[1], &name, |lines| next.is_some_and(|next| lines.contains(&next.as_str())));
         Ok(patch.finish())
     }
 }

@@ -11,7 +11,7 @@ use super::{EditError, Object};
 use crate::document::{Standing, rename_in, with_field};
 use crate::tokens::Tokens;
 use crate::value::{name_of, quoted};
-use crate::{Document, EntitySpec, line};
+use crate::{Document, Entity, EntitySpec, Entry, line};
 
 impl Document {
     /// Removes entities, by id or as `line:7`, and puts others. One that is put replaces the line that
@@ -23,6 +23,7 @@ impl Document {
         for id in remove.iter().map(|id| id.trim()) {
             match self.one_storey_of(id) {
                 Some((row, level)) => patch.leave_storey(row, level),
+                None if self.is_part(id) => patch.add(omission(id)),
                 None => drop(removed.insert(self.row_named(id)?)),
             }
         }
@@ -43,7 +44,11 @@ impl Document {
                 }
                 None => match id.as_ref().and_then(|id| self.one_storey_of(id)).zip(id) {
                     Some(((row, level), id)) => patch.split_storey(row, level, &id, object),
-                    None => new.push(object),
+                    None => {
+                        let part = object.get("id").and_then(name_of).filter(|id| self.is_part(id));
+                        part.into_iter().for_each(|id| patch.add(omission(&id)));
+                        new.push(object);
+                    }
                 },
             }
         }
@@ -97,6 +102,22 @@ impl Document {
         Ok(object)
     }
 
+    /// The entity that makes what has a derived id.
+    fn maker_of(&self, id: &str) -> Option<&Entry> {
+        id.rmatch_indices(['/', '@']).find_map(|(at, _)| self.entry(&id[..at]))
+    }
+
+    /// Whether an id can be that of one element among the several of an entity, and is not left out yet.
+    fn is_part(&self, id: &str) -> bool {
+        let has_parts = |maker: &Entry| {
+            let is_several =
+                matches!(maker.entity.name(), "frame" | "footprint" | "room") || maker.entity.aperture().is_some();
+            is_several && id[maker.id.len()..].starts_with('/')
+        };
+        let omits_it = |entry: &Entry| matches!(&*entry.entity, Entity::Omit(omit) if omit.element == id);
+        self.line_of(id).is_none() && self.maker_of(id).is_some_and(has_parts) && !self.entries().iter().any(omits_it)
+    }
+
     fn row_named(&self, id: &str) -> Result<usize, EditError> {
         if let Some(&row) = self.declared.get(id) {
             return Ok(row);
@@ -105,8 +126,7 @@ impl Document {
             let hint = "give the number of a line that declares something";
             return self.row_on(number).ok_or_else(|| EditError::bad(format!("line {number} holds no entity"), hint));
         }
-        let prefixes = id.rmatch_indices(['/', '@', '#']).map(|(at, _)| &id[..at]);
-        let maker = [id].into_iter().chain(prefixes).find_map(|id| self.id_on(self.line_of(id)?));
+        let maker = self.entry(id).or_else(|| self.maker_of(id)).and_then(|maker| self.id_on(maker.line));
         Err(match maker {
             Some(maker) => EditError::bad(
                 format!("`{id}` has no line of its own; `{maker}` makes what has such ids"),
@@ -191,6 +211,10 @@ impl Patch<'_> {
             }
         }
     }
+}
+
+fn omission(element: &str) -> Object {
+    [("t", "omit"), ("element", element)].into_iter().map(|(key, value)| (key.into(), value.into())).collect()
 }
 
 /// A name or a list of names, with one more.

@@ -97,6 +97,7 @@ impl Document {
         let (mut patch, line, name) = (Patch::new(self)?, self.declared_line(line)?, self.free_line_name(name)?);
         patch.alter(line.row, |tokens| tokens.set_item("lines", line.index, &Value::from(name.as_str()).to_string()));
         patch.redirect(&line.grid.lines[line.index], |offset| format!("{name}{offset}"));
+        patch.rename_in_omissions(&line.grid.lines[line.index], &name, |_| true);
         Ok(patch.finish())
     }
 

@@ -15,6 +15,7 @@ const PLACING: &[&str] = &[
     "on",
     "of",
     "file",
+    "element",
     "side",
     "at",
     "point",

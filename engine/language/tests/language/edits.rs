@@ -33,7 +33,7 @@ fn a_removal_takes_whole_lines_or_nothing() {
     assert_eq!(text.lines().collect::<Vec<_>>(), STARTER.lines().skip(1).take(10).collect::<Vec<_>>());
     let error = |id: &str| cottage().edit(&[], &["top".into(), id.into()]).unwrap_err();
     assert_eq!(error("frnt").hint(), "did you mean `front`?");
-    assert_eq!(error("house/ground/south").hint(), "change or remove `house`");
+    assert_eq!(error("top/parapet").hint(), "change or remove `top`");
     assert_eq!(error("line:99").to_string(), "line 99 holds no entity");
 }
 
@@ -93,4 +93,13 @@ fn reading_again_after_a_new_width_equals_reading_afresh() {
             (fresh.entries(), fresh.findings(), fresh.id_on(13))
         );
     }
+}
+
+#[test]
+fn a_removed_member_is_written_as_an_omission_that_follows_its_lines() {
+    let framed = crate::cottage_and(r#"{"t":"frame","id":"f","rect":["A/1","C/2"]}"#);
+    let without = sound(framed.edit(&[], &["f/ground/B/1-C/1".into()]).unwrap());
+    assert!(without.text().ends_with("{\"t\":\"omit\",\"element\":\"f/ground/B/1-C/1\"}\n"));
+    assert!(without.rename_line("1", "N").unwrap().contains("f/ground/B/N-C/N"));
+    assert!(without.add_bay("B", "N").unwrap().contains("f/ground/N/1-C/1"));
 }
