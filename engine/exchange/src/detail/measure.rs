@@ -1,6 +1,8 @@
 //! What one element's own triangles say about it.
 
-use modeller_geometry::{Aabb, DVec2, DVec3, Mesh, Plane, Region, Segment, Solid, Triangle, dvec2, triangle_normal};
+use modeller_geometry::{
+    Aabb, DVec2, DVec3, Mesh, Plane, Polygon, Region, Segment, Solid, Triangle, dvec2, triangle_normal,
+};
 use modeller_model::{Detail, Element, Kind, Member, Roof, Run, Structural, Wall};
 
 use super::surroundings::covers;
@@ -34,11 +36,13 @@ pub fn remeasured(element: &Element) -> Detail {
     }
 }
 
-/// The floor that a space covers.
-pub fn outline(space: &Solid) -> Region {
-    let downward = space.triangles().map(|[a, b, c]| [a, c, b].map(DVec3::truncate));
-    let floor = Region::from_rings(downward.filter(|[a, b, c]| (b - a).perp_dot(c - a) > 1e-9));
-    if floor.is_empty() { space.shadow() } else { floor }
+/// The floor that a solid covers. Upright faces are left out: their slivers would all cross each other.
+pub fn outline(solid: &Solid) -> Region {
+    let facing = |way: f64| {
+        let faces = solid.triangles().filter(|&corners| way * triangle_normal(corners).z > 0.01);
+        Region::from_rings(faces.map(|corners| Polygon::new(corners.map(DVec3::truncate)).outer))
+    };
+    Some(facing(-1.0)).filter(|floor| !floor.is_empty()).unwrap_or_else(|| facing(1.0))
 }
 
 /// Each triangle's normal, as long as twice its area.

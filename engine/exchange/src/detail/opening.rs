@@ -64,8 +64,10 @@ fn fitted(element: &Element, void: Option<&Element>, host: Option<&Element>) -> 
     let along = line.direction();
     let span = |direction: DVec3| {
         let own = reach(element, direction);
-        let [low, high] =
-            void.map(|void| reach(void, direction)).filter(|v| v[1] - v[0] < own[1] - own[0] + 0.3).unwrap_or(own);
+        let [low, high] = void
+            .map(|void| reach(void, direction))
+            .filter(|v| (0.0..own[1] - own[0] + 0.3).contains(&(v[1] - v[0])))
+            .unwrap_or(own);
         match host.filter(|_| element.kind == Kind::Opening).map(|host| reach(host, direction)) {
             Some([start, end]) => [low.max(start), high.min(end)],
             None => [low, high],

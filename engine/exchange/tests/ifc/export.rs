@@ -113,3 +113,16 @@ fn each_piece_of_a_duct_and_each_marker_reads_back() {
     let [old, new] = [&house, &back].map(|building| building.of_kind(Kind::Marker).next().unwrap().marker());
     assert_eq!(old, new);
 }
+
+#[test]
+fn a_leaning_wall_goes_out_with_its_own_volume() {
+    let mut sample = Sample::at(0.0, 0.0, 0.0);
+    let wall = sample.cuboid("IFCWALL", "wall", [0.0; 3], [30.0, 0.2, 3.0], "$");
+    for n in 0..14 {
+        sample.filling("IFCWINDOW", &format!("w{n}"), &wall, [1.0 + 2.0 * f64::from(n), -0.1, 1.0], [1.0, 0.4, 1.0]);
+    }
+    let mut opened = Opened::new(sample.text().replace("IFCDIRECTION((0.,0.,1.))", "IFCDIRECTION((0.,0.00001,1.))"));
+    let building = opened.building();
+    let back = Opened::new(opened.linker.export_ifc(&building)).building();
+    assert!((volume(&back, Kind::Wall) - (90.0 - 14.0) * 0.2).abs() < 0.01);
+}

@@ -7,6 +7,8 @@ use modeller_geometry::{
 };
 use modeller_model::Element;
 
+use crate::detail::outline;
+
 /// Metres. Corners this close to a plane are on it.
 const ON: f64 = 5e-5;
 
@@ -102,7 +104,8 @@ fn layered(solid: &Solid) -> Option<Vec<Sweep>> {
 pub fn whole_wall(element: &Element, voids: &[&Solid]) -> Option<Sweep> {
     let (wall, [part]) = (element.wall()?, element.parts.as_slice()) else { return None };
     let (solid, bounds) = (&part.solid, element.bounds);
-    let [profile] = <[Polygon; 1]>::try_from(solid.shadow().polygons).ok().filter(|_| solid.is_closed())?;
+    let plan = if solid.is_mesh() { outline(solid) } else { solid.shadow() };
+    let [profile] = <[Polygon; 1]>::try_from(plan.polygons).ok().filter(|_| solid.is_closed())?;
     // Prisms are asked for their faces and corners, so that a declared wall need not be made into triangles.
     let (faces, corners): (Vec<Triangle>, Vec<DVec3>) = match solid.is_mesh() {
         true => (
@@ -127,7 +130,11 @@ pub fn whole_wall(element: &Element, voids: &[&Solid]) -> Option<Sweep> {
     let face_on = |corner: DVec3| dvec2(corner.dot(along), corner.z);
     let outlines = |void: &&Solid| -> Vec<Vec<DVec2>> {
         match void.is_mesh() {
-            true => void.triangles().map(|corners| Polygon::new(corners.map(face_on)).outer).collect(),
+            true => {
+                let facing =
+                    void.triangles().filter(|&corners| triangle_normal(corners).dot(along.cross(DVec3::Z)) > 0.01);
+                facing.map(|corners| Polygon::new(corners.map(face_on)).outer).collect()
+            }
             false => void.prisms().map(|prism| convex_hull(prism.corners().map(face_on))).collect(),
         }
     };
