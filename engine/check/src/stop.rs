@@ -1,38 +1,16 @@
 //! The stop: whether an edit from outside may stand.
 
 use modeller_geometry::tolerance;
-use modeller_language::Document;
 use modeller_model::{Code, Finding, Id, metres};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::Report;
 use crate::rules::span;
+use crate::sight::{Sight, Touched};
 use crate::words::{counted, listed};
 
 /// Metres. A finding is deeper when it has grown by a step of this size.
 pub(crate) const RESOLUTION: f64 = 1e-4;
-
-/// The entities whose lines an edit changed. It matters only while lines are left out.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Touched {
-    pub added: Vec<Id>,
-    pub altered: Vec<Id>,
-    pub removed: Vec<Id>,
-}
-
-impl Touched {
-    pub fn between(before: &Document, after: &Document) -> Self {
-        let mut touched = Self::default();
-        for id in after.changed_since(before) {
-            match (before.line_of(&id), after.line_of(&id)) {
-                (None, _) => touched.added.push(id),
-                (_, None) => touched.removed.push(id),
-                _ => touched.altered.push(id),
-            }
-        }
-        touched
-    }
-}
 
 /// What an edit did to the guarded findings. Advisories other than `span-over-limit` show in the
 /// reports' counts only.
@@ -50,7 +28,11 @@ pub struct Comparison {
 
 /// Judges an edit by the reports from before and after it.
 pub fn compare(before: &Report, after: &Report, touched: &Touched) -> Comparison {
-    let Matched { new, deeper, resolved } = Matched::new(before, after);
+    let mut matched = Matched::new(before, after);
+    if touched.renames_grid {
+        matched.pair_renamed();
+    }
+    let Matched { new, deeper, resolved } = matched;
     let worse = || deeper.iter().map(|&(_, now)| now.clone());
     let mut comparison = Comparison { resolved: resolved.iter().copied().cloned().collect(), ..Comparison::default() };
     let sight = Sight::of(before, after, touched, &resolved);
@@ -100,6 +82,24 @@ impl<'a> Matched<'a> {
         let resolved = old.iter().zip(remains).filter(|(_, remains)| !remains).map(|(&finding, _)| finding).collect();
         Self { new, deeper, resolved }
     }
+
+    /// Takes a new finding to be a resolved one under other ids, one for one, if nothing else differs.
+    fn pair_renamed(&mut self) {
+        let likeness = |finding: &'a Finding| {
+            let steps =
+                [finding.measured, finding.limit].map(|value| value.map(|value| (value / RESOLUTION).round() as i64));
+            (finding.code, finding.field.as_ref(), steps)
+        };
+        let mut by_likeness: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+        for (i, &finding) in self.resolved.iter().enumerate() {
+            by_likeness.entry(likeness(finding)).or_default().push(i);
+        }
+        let mut remains = vec![false; self.resolved.len()];
+        self.new
+            .retain(|&now| by_likeness.get_mut(&likeness(now)).and_then(Vec::pop).map(|i| remains[i] = true).is_none());
+        let mut remains = remains.into_iter();
+        self.resolved.retain(|_| remains.next() == Some(false));
+    }
 }
 
 /// A finding's identity, apart from its instance. The order of its ids does not matter, and a span
@@ -122,48 +122,6 @@ fn is_deeper(was: &Finding, now: &Finding) -> bool {
     steps(now) > steps(was) && now.excess - was.excess > noise
 }
 
-/// How far the checks could see an edit.
-#[derive(Clone, Copy, PartialEq)]
-enum Sight {
-    /// The comparison is all that there is to say.
-    Clear,
-    /// It repaired or removed left-out lines and did nothing else.
-    PureRepair,
-    /// It changed something whose effect on the left-out lines is unknown.
-    Blind,
-}
-
-impl Sight {
-    fn of(before: &Report, after: &Report, touched: &Touched, resolved: &[&Finding]) -> Self {
-        if before.left_out.is_empty() || *touched == Touched::default() {
-            return Self::Clear;
-        }
-        let was_out: FxHashSet<&Id> = before.left_out.iter().collect();
-        let is_out: FxHashSet<&Id> = after.left_out.iter().collect();
-        let cured: FxHashSet<&Id> = resolved.iter().map(|finding| &finding.entity).collect();
-        let is_mended = |id: &&Id| was_out.contains(id) && (!is_out.contains(id) || cured.contains(id));
-        let rewritten = touched.removed.iter().filter(|id| was_out.contains(id)).count();
-        // A line that has no usable id is repaired by removing it and adding its replacement.
-        let others = touched.added.len().saturating_sub(rewritten)
-            + (touched.removed.len() - rewritten)
-            + (touched.altered.len() - touched.altered.iter().filter(is_mended).count());
-        let spoils = is_out.iter().any(|id| !was_out.contains(id) && !touched.added.contains(id));
-        // Declaring what a line refers to repairs that line without touching it.
-        let supplied = resolved.iter().filter(|finding| {
-            finding.code == Code::UnknownReference
-                && !touched.altered.contains(&finding.entity)
-                && !touched.removed.contains(&finding.entity)
-        });
-        if others == 0 && !spoils {
-            Self::PureRepair
-        } else if is_out.is_empty() || others <= supplied.count() {
-            Self::Clear
-        } else {
-            Self::Blind
-        }
-    }
-}
-
 fn blind_reason(before: &Report) -> String {
     let cause = before.findings.iter().find(|f| f.is_blocking() && before.left_out.contains(&f.entity));
     format!(
@@ -175,10 +133,11 @@ fn blind_reason(before: &Report) -> String {
 }
 
 fn reason(new: &[&Finding], deeper: &[(&Finding, &Finding)]) -> Option<String> {
-    let change = |was: &Finding, now: &Finding| match (was.measured, was.limit) {
-        (Some(measured), _) if was.measured != now.measured => format!(" (it was {})", metres(measured)),
-        (_, Some(limit)) => format!(" (the limit was {})", metres(limit)),
-        _ => String::new(),
+    let change = |was: &Finding, now: &Finding| match was.measured.filter(|_| was.measured != now.measured) {
+        Some(length) if matches!(was.code, Code::Clash | Code::SpanOverLimit) => {
+            format!(" (it was {})", metres(length))
+        }
+        _ => format!(" (before the edit, {})", was.message.trim_end_matches('.')),
     };
     let (verb, first, was) = match (new.first(), deeper.first()) {
         (Some(&first), _) => ("add", first, String::new()),

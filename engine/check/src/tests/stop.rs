@@ -72,3 +72,29 @@ fn broken_lines_can_be_repaired_one_at_a_time() {
     assert_eq!(homeless.edited(&housed).stopped, None);
     assert!(homeless.edited(&housed.add(r#"{"t":"box","at":[30,0],"size":[1,1,1]}"#)).stopped.is_some());
 }
+
+#[test]
+fn a_repair_that_changes_a_sound_field_is_not_pure() {
+    let broken = bays("[10,6]").set("x", r#""orign":0"#);
+    let verdict = broken.edited(&bays("[20,6]"));
+    assert!(verdict.stopped.is_some() && verdict.new.len() == 2 && verdict.revealed.is_empty());
+    assert_eq!(broken.edited(&bays("[10.0,6]").set("x", r#""origin":0"#)).stopped, None);
+
+    let with = |id: &str, at: &str, more: &str| {
+        text(COTTAGE).add(&format!(r#"{{"t":"box","id":"{id}","at":"{at}","size":[1,1,1]{more}}}"#))
+    };
+    let broken = with("x", "A+2/1+3", r#","zz":1"#);
+    for after in [with("x", "A/1+3", ""), with("x", "Q/1", ""), with("y", "A/1+3", "")] {
+        assert!(broken.edited(&after).stopped.is_some());
+    }
+    assert_eq!(with("x", "A/1+3", r#","zz":1"#).edited(&with("x", "A/1+3", "")).revealed.len(), 1);
+}
+
+#[test]
+fn an_old_finding_survives_new_names_for_its_grid_lines() {
+    let lines = |names: &str, bays: &str| text(FRAME).set("x", &format!(r#""lines":{names},"bays":{bays}"#));
+    let before = bays("[6,13]");
+    assert_eq!(before.edited(&lines(r#"["A","N","C"]"#, "[6,13]")), Default::default());
+    assert_eq!(before.edited(&lines(r#"["A","B","N","C"]"#, "[6,6,13]")), Default::default());
+    assert_eq!(before.edited(&lines(r#"["A","B","N","C"]"#, "[6,13,13]")).new.len(), 2);
+}
