@@ -11,11 +11,12 @@ use crate::fault::{Fault, findings};
 use crate::items::Items;
 use crate::layout::{Layout, Sketch};
 use crate::maker::Maker;
+use crate::omit::Omitter;
 use crate::plan::Plan;
 use crate::rising::{Piercing, pierced};
 use crate::shapes::Shapes;
 use crate::shell::{Setting, Storeys, settings};
-use crate::{budget, film, site, storey};
+use crate::{budget, film, omit, site, storey};
 
 /// Compiles documents, and is quick at one that is like the last. The result is always equal to a
 /// new compiler's, and an element or storey that has not changed keeps its `Arc`.
@@ -46,6 +47,7 @@ struct Context {
     levels: Vec<Level>,
     partition: f64,
     materials: Vec<(Id, Arc<Entity>)>,
+    omitted: FxHashSet<Id>,
     /// Whether a line that may have made walls is left out.
     lacks_walls: bool,
 }
@@ -55,6 +57,7 @@ struct Built {
     elements: Arc<[Arc<Element>]>,
     faults: Arc<[Fault]>,
     piercings: Arc<[Piercing]>,
+    omitted: Arc<[Id]>,
 }
 
 impl Compiler {
@@ -72,6 +75,10 @@ impl Compiler {
         self.made += run.built.iter().enumerate().filter(is_new).map(|(_, built)| built.elements.len()).sum::<usize>();
         drop(last);
 
+        // A line that is left out may be the one that would make the element.
+        if left_out.is_empty() && !run.context.omitted.is_empty() {
+            faults.extend(omit::strays(document, run.built.iter().flat_map(|built| built.omitted.iter())));
+        }
         let datum = Level { id: Id::default(), name: String::new(), elevation: 0.0, height: 0.0 };
         let maker = Maker { document, shapes: &self.shapes, level: &datum };
         let (sections, site) = (film::sections(maker, &mut faults), site::lot(maker, &mut faults));
@@ -143,12 +150,14 @@ impl Run {
                     && like.items.rest[i] == run.items.rest[i]
             };
             like.filter(is_same).map(|like| like.built[i].clone()).unwrap_or_else(|| {
+                let mut omitter = Omitter { ids: &run.context.omitted, found: Vec::new() };
                 let (elements, faults, piercings) =
-                    storey::build(maker(i), &run.plans[i], &run.settings[i], &run.items.rest[i]);
+                    storey::build(maker(i), &run.plans[i], &run.settings[i], &run.items.rest[i], &mut omitter);
                 Built {
                     elements: kept(elements, last.built.get(i).map(|built| &built.elements)),
                     faults: faults.into(),
                     piercings: piercings.into(),
+                    omitted: omitter.found.into(),
                 }
             })
         };
@@ -246,6 +255,7 @@ impl Context {
             levels: document.storeys().to_vec(),
             partition: document.project().partition,
             materials: materials.map(|entry| (entry.id.clone(), entry.entity.clone())).collect(),
+            omitted: omit::ids(document),
             lacks_walls: document.left_out().iter().any(may_make_walls),
         }
     }

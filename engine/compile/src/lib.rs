@@ -33,6 +33,7 @@ mod index;
 mod items;
 mod layout;
 mod maker;
+mod omit;
 mod opening;
 mod outline;
 mod plan;

@@ -167,11 +167,14 @@ pub fn beside(edge: Segment, other: Segment, reach: f64) -> Option<[f64; 2]> {
     (span[1] - span[0] > MEET && are_parallel(direction, other.direction()) && near()).then_some(span)
 }
 
-/// The edges on one side: those within 45° of facing that way, or failing that the nearest to it.
-pub fn edges_on(polygon: &Polygon, side: Compass) -> Vec<Segment> {
+/// The edges that face a side about as squarely as any does. A grid reference may choose any within 45°.
+pub fn edges_on(polygon: &Polygon, side: Compass, positions: &[Position]) -> Vec<Segment> {
+    const NEARLY: f64 = 0.03;
     let facing = |edge: &Segment| outward(*edge).dot(side.vector());
-    let least = polygon.edges().map(|edge| facing(&edge)).fold(0.0, f64::max).min(std::f64::consts::FRAC_1_SQRT_2);
-    polygon.edges().filter(|edge| facing(edge) > least - PARALLEL).collect()
+    let nearly = polygon.edges().map(|edge| facing(&edge)).fold(0.0, f64::max) - NEARLY;
+    let is_on_grid = positions.iter().any(Position::is_on_grid);
+    let least = if is_on_grid { nearly.min(std::f64::consts::FRAC_1_SQRT_2 - PARALLEL) } else { nearly };
+    polygon.edges().filter(|edge| facing(edge) > least).collect()
 }
 
 /// The edge that a grid reference falls on, else the longest, else the west- or southmost.

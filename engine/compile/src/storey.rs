@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::fault::Fault;
 use crate::maker::{Item, Maker};
+use crate::omit::Omitter;
 use crate::opening::Openings;
 use crate::plan::Plan;
 use crate::railing::{Rail, railing};
@@ -34,11 +35,12 @@ pub fn build(
     plan: &Plan,
     setting: &Setting,
     items: &[Item],
+    omitter: &mut Omitter<'_>,
 ) -> (Vec<Arc<Element>>, Vec<Fault>, Vec<Piercing>) {
     let (context, mut faults) = (Context { maker, plan, setting }, Vec::new());
-    let structure = Structure::new(context, items, &mut faults);
+    let structure = Structure::new(context, items, omitter, &mut faults);
     let walls = Walls::new(context);
-    let openings = Openings::new(context, &walls, &structure, items, &mut faults);
+    let openings = Openings::new(context, &walls, &structure, items, omitter, &mut faults);
     let mut elements = setting.elements.clone();
     elements.extend(walls.elements(context, &structure, &openings, &mut faults));
     elements.par_extend(
@@ -57,6 +59,7 @@ pub fn build(
         items.par_iter().with_min_len(BATCH).filter_map(|item| loose(maker, item).transpose()).collect();
     elements.extend(loose.into_iter().filter_map(|made| made.map_err(|fault| faults.push(fault)).ok()));
     elements.extend(site::landscape(context, items, &mut faults).into_iter().map(Arc::new));
+    elements.retain(|element| omitter.keeps(&element.id, &element.entity));
     (elements, faults, openings.piercings(context))
 }
 

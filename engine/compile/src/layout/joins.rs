@@ -51,7 +51,11 @@ fn same_footprint(a: &Run, b: &Run) -> Option<usize> {
 
 /// Whether two walls run in each other. That is a mistake, which is left to show as a clash.
 fn doubles(a: &Run, b: &Run) -> bool {
-    same_footprint(a, b).is_none() && beside(a.line, b.line, (a.thickness + b.thickness) / 2.0 - LINEAR).is_some()
+    let both = a.thickness + b.thickness;
+    // Outer walls lap where a shared wall steps aside.
+    let lap = if matches!((a.source, b.source), (Source::Footprint(..), Source::Footprint(..))) { both } else { 0.0 };
+    same_footprint(a, b).is_none()
+        && beside(a.line, b.line, both / 2.0 - LINEAR).is_some_and(|[from, to]| to - from > lap)
 }
 
 fn trimmed(runs: &[Run], index: &Index, i: usize) -> (Vec<Ring>, Vec<usize>) {

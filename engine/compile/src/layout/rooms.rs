@@ -43,7 +43,7 @@ impl Space {
     }
 
     pub fn backing(&self, side: Compass, at: &Position, lines: &Lines) -> Option<Backing> {
-        let edge = chosen(&edges_on(&self.boundary, side), Some((at, lines)))?;
+        let edge = chosen(&edges_on(&self.boundary, side, std::slice::from_ref(at)), Some((at, lines)))?;
         let same_way = |face: &Segment| face.direction().dot(edge.direction()) > 0.0;
         let faces: Vec<Segment> =
             self.net.edges().filter(|face| same_way(face) && beside(edge, *face, THICKEST_WALL).is_some()).collect();

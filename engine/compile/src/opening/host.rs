@@ -1,7 +1,7 @@
 //! The edges that an opening's host offers, and the walls along one.
 
 use modeller_geometry::{DVec2, Rect, Segment};
-use modeller_language::Host;
+use modeller_language::{Host, Position};
 use smallvec::SmallVec;
 
 use crate::carve::{bounds_of, gaps};
@@ -20,14 +20,14 @@ const CAVITY: f64 = 0.075;
 
 /// The edges that an opening may be in. A room's has the room on its left, and so has a footprint's.
 /// `None` if a host is left out, and empty if two rooms share no wall.
-pub fn edges(plan: &Plan, host: Host<'_>) -> Option<Vec<Segment>> {
+pub fn edges(plan: &Plan, host: Host<'_>, at: &[Position]) -> Option<Vec<Segment>> {
     let layout = &plan.layout;
     Some(match host {
-        Host::Room(room, side) => edges_on(&plan.space(room)?.boundary, side),
+        Host::Room(room, side) => edges_on(&plan.space(room)?.boundary, side, at),
         Host::Between(a, b) => shared(layout, plan.space(a)?, plan.space(b)?),
         Host::Footprint(footprint, side) => {
             let place = plan.place(footprint).filter(|&place| !layout.grounds[place].is_empty())?;
-            edges_on(&layout.sketch.footprints[place].outline, side)
+            edges_on(&layout.sketch.footprints[place].outline, side, at)
         }
         Host::Wall(wall) => vec![layout.sketch.walls[plan.place(wall)?].line],
     })

@@ -10,14 +10,15 @@ use std::sync::Arc;
 
 use modeller_geometry::{DVec2, Prism, Segment};
 use modeller_language::{Aperture, Entity};
-use modeller_model::{Detail, Element, Id, Opening};
+use modeller_model::{Code, Detail, Element, Id, Opening};
 use rayon::prelude::*;
 
 use self::host::Edge;
 pub use self::joinery::{Reveal, joinery};
 use crate::fault::Fault;
 use crate::layout::{Run, Source};
-use crate::maker::Item;
+use crate::maker::{Item, Maker};
+use crate::omit::Omitter;
 
 use crate::rising::Piercing;
 use crate::storey::{BATCH, Context};
@@ -43,6 +44,17 @@ struct Spot<'a> {
 }
 
 impl Spot<'_> {
+    fn id(&self, maker: Maker<'_>) -> Id {
+        self.number
+            .map_or_else(|| maker.id(self.item), |number| format!("{}/{}", maker.id(self.item), number + 1).into())
+    }
+
+    fn has_lost_its_wall(&self, Context { maker, plan, .. }: Context<'_>, omitter: &Omitter<'_>) -> bool {
+        let is_omitted = |run: &Run| plan.id_of(maker, run).is_some_and(|id| omitter.omits(&id, &plan.item_of(run).id));
+        let is_there = |run: &Run| run.line.distance(self.centre()) <= run.thickness && !is_omitted(run);
+        is_omitted(self.host.1) && !self.edge.in_line(self.host.1, self.span()).any(|(_, run)| is_there(run))
+    }
+
     fn span(&self) -> [f64; 2] {
         [self.along - self.aperture.width / 2.0, self.along + self.aperture.width / 2.0]
     }
@@ -69,6 +81,7 @@ impl<'a> Openings<'a> {
         walls: &Walls,
         structure: &Structure<'_>,
         items: &'a [Item],
+        omitter: &mut Omitter<'_>,
         faults: &mut Vec<Fault>,
     ) -> Self {
         let spots: Vec<_> = items
@@ -76,8 +89,17 @@ impl<'a> Openings<'a> {
             .with_min_len(BATCH)
             .filter_map(|item| Some(place::spots(context, item, item.entity.aperture()?)))
             .collect();
-        let spots: Vec<Spot<'a>> =
+        let mut spots: Vec<Spot<'a>> =
             spots.into_iter().filter_map(|spots| spots.map_err(|fault| faults.push(fault)).ok()).flatten().collect();
+        if !omitter.ids.is_empty() {
+            spots.retain(|spot| omitter.keeps(&spot.id(context.maker), &spot.item.id));
+            let stranded = spots.extract_if(.., |spot| spot.has_lost_its_wall(context, omitter));
+            faults.extend(stranded.map(|spot| {
+                let message =
+                    format!("has no wall to stand in: {} is omitted there", place::wall_name(spot.aperture.host));
+                place::about(spot.item, Code::OpeningOutsideWall, message, "remove it, or remove the `omit`").into()
+            }));
+        }
         let fitting = fit::fitting(context, walls, structure, &spots, faults);
         let swung: Vec<_> = fitting
             .par_iter()
@@ -135,8 +157,7 @@ impl<'a> Openings<'a> {
 
 fn element(Context { maker, plan, .. }: Context<'_>, spot: &Spot<'_>, swing: &swing::Swing) -> Option<Element> {
     let (Spot { item, aperture, .. }, reveal) = (*spot, spot.reveal());
-    let id: Id =
-        spot.number.map_or_else(|| maker.id(item), |number| format!("{}/{}", maker.id(item), number + 1).into());
+    let id = spot.id(maker);
     let foot = spot.centre().extend(maker.floor() + aperture.sill);
     let detail = Detail::Opening(Box::new(Opening {
         host: plan.id_of(maker, spot.host.1),

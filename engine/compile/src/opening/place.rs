@@ -35,7 +35,7 @@ pub fn about(item: &Item, code: Code, message: impl std::fmt::Display, hint: imp
 /// Empty if the host is left out.
 pub fn spots<'a>(context: Context<'a>, item: &'a Item, aperture: Aperture<'a>) -> Result<Vec<Spot<'a>>, Fault> {
     let (maker, plan) = (context.maker, context.plan);
-    let Some(edges) = edges(plan, aperture.host) else { return Ok(Vec::new()) };
+    let Some(edges) = edges(plan, aperture.host, aperture.at) else { return Ok(Vec::new()) };
     let wall = if let Host::Wall(id) = aperture.host { plan.place(id) } else { None };
     let mut spots = Vec::new();
     for at in aperture.at {

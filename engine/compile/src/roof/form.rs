@@ -52,7 +52,7 @@ pub fn form(roof: &Roof, base: &Region, wall_top: f64) -> Form {
 }
 
 fn shed(roof: &Roof, base: &Region, wall_top: f64) -> Slope {
-    let low_edge = base.largest().and_then(|polygon| chosen(&edges_on(polygon, roof.high.opposite()), None));
+    let low_edge = base.largest().and_then(|polygon| chosen(&edges_on(polygon, roof.high.opposite(), &[]), None));
     let uphill = low_edge.map_or(roof.high.vector(), |edge| -outward(edge));
     let lowest = extent(base.rings().flatten().map(|point| point.dot(uphill)))[0];
     let pitch = pitch_facing(roof, -uphill).filter(|pitch| pitch.0 < UPRIGHT).unwrap_or(roof.pitch);

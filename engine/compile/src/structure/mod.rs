@@ -16,6 +16,7 @@ use crate::cover::{Cover, Hold};
 use crate::fault::Fault;
 use crate::index::Index;
 use crate::maker::{Item, Maker, of_kind};
+use crate::omit::Omitter;
 use crate::outline::MEET;
 use crate::plan::line_of;
 use crate::profile::Section;
@@ -111,11 +112,11 @@ pub struct Structure<'a> {
 }
 
 impl<'a> Structure<'a> {
-    pub fn new(context: Context<'a>, items: &'a [Item], faults: &mut Vec<Fault>) -> Self {
+    pub fn new(context: Context<'a>, items: &'a [Item], omitter: &mut Omitter<'_>, faults: &mut Vec<Fault>) -> Self {
         let mut sticks = frame::sticks(context, &Vec::from_iter(of_kind!(items, Frame)), faults);
         sticks
             .extend(items.iter().filter_map(|item| declared(context, item).map_err(|fault| faults.push(fault)).ok()?));
-        sticks.retain(|stick| !stick.body.is_empty());
+        sticks.retain(|stick| !stick.body.is_empty() && omitter.keeps(&stick.id, &stick.item.id));
         sticks.sort_by_cached_key(|stick| {
             let (size, along) = (stick.section.size, (stick.axis[1] - stick.axis[0]).normalize_or_zero());
             let middle = stick.axis[0].midpoint(stick.axis[1]);

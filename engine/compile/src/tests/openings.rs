@@ -110,6 +110,21 @@ fn a_door_on_a_split_level_goes_through_the_floor_and_wall_above() {
 }
 
 #[test]
+fn a_side_is_its_square_edge_unless_a_grid_line_falls_on_a_chamfer() {
+    let house = COTTAGE
+        .lines()
+        .take(3)
+        .chain([r#"{"t":"footprint","id":"f","ring":[[0,0],[8,0],[8,4],[4,8],[0,8]]}"#])
+        .collect::<Vec<_>>()
+        .join("\n");
+    for (at, x) in [("centre", 2.0), ("B+2", 6.2)] {
+        let building =
+            sound(&[&house, &format!(r#"{{"t":"window","id":"it","footprint":"f","side":"north","at":"{at}"}}"#)]);
+        near(one(&building, "it").opening().unwrap().centre.x, x);
+    }
+}
+
+#[test]
 fn flush_is_fine_and_a_millimetre_more_is_not() {
     sound(&[COTTAGE, r#"{"t":"window","room":"bed","side":"east","width":5.7,"sill":0,"height":3}"#]);
     assert_eq!(

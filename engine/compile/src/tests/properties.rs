@@ -49,6 +49,16 @@ fn hamlet(rng: &mut Rng) -> Vec<Value> {
     entities
 }
 
+/// Two footprints that share part of an edge, each with its own thickness and alignment.
+fn wings(rng: &mut Rng) -> Vec<Value> {
+    let mut wing = |y: [f64; 2]| {
+        let x = [rng.choice([0.0, 0.0, 0.1, 2.0]), rng.choice([5.0, 8.0, 8.0, 8.2])];
+        let (wall, align) = (rng.choice([0.2, 0.3, 0.3, 0.5]), rng.choice(["centre", "inside"]));
+        json!({"t": "footprint", "rect": [[x[0], y[0]], [x[1], y[1]]], "wall": wall, "align": align})
+    };
+    vec![storeys(2), wing([0.0, 4.0]), wing([4.0, 9.0])]
+}
+
 /// Walls between a few points, at any angle and thickness.
 fn tangle(rng: &mut Rng) -> Vec<Value> {
     let points = star(rng);
@@ -62,8 +72,9 @@ fn tangle(rng: &mut Rng) -> Vec<Value> {
 }
 
 fn any(rng: &mut Rng) -> Vec<Value> {
-    match rng.usize(..4) {
+    match rng.usize(..5) {
         0 => house(rng),
+        4 => wings(rng),
         1 => odd_house(rng, FORMS),
         2 => hamlet(rng),
         _ => tangle(rng),

@@ -25,6 +25,25 @@ fn a_beam_that_gives_its_z_stays_whole_inside_a_floor() {
 }
 
 #[test]
+fn omit_leaves_out_one_derived_element() {
+    let house = [
+        COTTAGE,
+        r#"{"t":"frame","id":"f","rect":["A/1","C/2"]}"#,
+        r#"{"t":"window","id":"w","room":"bed","side":"east","count":2}"#,
+    ]
+    .join("\n");
+    let omit = |id: &str| format!(r#"{{"t":"omit","element":"{id}"}}"#);
+    let whole = sound(&[&house]);
+    let less = sound(&[&house, &omit("f/ground/B/1"), &omit("w/2"), &omit("living/ground/east")]);
+    assert_eq!(whole.elements().count() - less.elements().count(), 3);
+    near(one(&less, "f/ground/A/1-B/1").bounds.max.x, 4.2);
+    near(one(&less, "house/ground/east").volume() - one(&whole, "house/ground/east").volume(), 1.2 * 1.2 * 0.3);
+    assert_eq!(codes(&[&house, &omit("w/3")]), [Code::UnknownReference]);
+    assert_eq!(codes(&[&house, &omit("house/ground/east")]), [Code::OpeningOutsideWall]);
+    sound(&[&house, &omit("house/ground/east"), r#"{"t":"wall","id":"house/ground/east","from":"C/1","to":"C/2"}"#]);
+}
+
+#[test]
 fn profiles_have_their_areas() {
     let area = |profile: &str| {
         let beam = format!(
