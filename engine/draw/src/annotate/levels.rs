@@ -2,7 +2,7 @@
 
 use modeller_geometry::{Rect, dvec2};
 use modeller_language::{Compass as Side, format_length};
-use modeller_model::{Kind, Units};
+use modeller_model::{Element, Kind, Units};
 
 use super::dimension::Margin;
 use super::{Board, FIGURES};
@@ -48,7 +48,13 @@ fn levels(survey: &Survey, top: f64) -> Vec<(f64, String)> {
     let building = survey.building;
     let mut levels: Vec<(f64, String)> =
         building.storeys.iter().map(|storey| (storey.elevation, storey_name(storey))).collect();
-    let roof = building.of_kind(Kind::Roof).max_by(|a, b| a.bounds.max.z.total_cmp(&b.bounds.max.z));
+    // A skylight's or a turret's roof is not the building's.
+    let area = |roof: &Element| roof.bounds.plan().size().element_product();
+    let largest = building.of_kind(Kind::Roof).map(|roof| area(roof)).fold(0.0, f64::max);
+    let roof = building
+        .of_kind(Kind::Roof)
+        .filter(|roof| area(roof) >= largest / 6.0)
+        .max_by(|a, b| a.bounds.max.z.total_cmp(&b.bounds.max.z));
     let mut others = vec![(survey.ground, "Ground level", 0.1)];
     if let Some(roof) = roof {
         let is_pitched = roof.roof().map_or(roof.bounds.size().z > 0.9, |detail| detail.rise > 0.05);

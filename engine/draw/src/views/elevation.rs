@@ -161,7 +161,8 @@ fn draw_profile(drawing: &mut Drawing, seen: &Seen) {
 /// The outline of basements and foundations, if they go deeper than a floor slab does.
 fn buried(survey: &Survey, view: &View) -> Region {
     let is_deep = |kind: Kind, bounds: Aabb| {
-        matches!(kind, Kind::Wall | Kind::Slab | Kind::Foundation | Kind::Column) && bounds.min.z < survey.ground - 0.5
+        matches!(kind, Kind::Wall | Kind::Slab | Kind::Foundation | Kind::Column | Kind::Beam | Kind::Member)
+            && bounds.min.z < survey.ground - 0.5
     };
     let deep = survey.building.elements().filter(|element| is_deep(element.kind, element.bounds));
     let shape = |bounds: Aabb| {

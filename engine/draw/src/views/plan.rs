@@ -236,6 +236,8 @@ pub(super) fn draft(survey: &Survey, storey: &Id, options: Options) -> Board {
         voids.iter().for_each(|void| rooms::label_void(&mut board, void));
         label(&mut board, survey, &floor, index);
         let own = floor.solid.iter().filter(|element| element.kind == Kind::Wall && element.storey == *storey);
+        // A knee wall under the eaves counts, though the cut passes over it; a garden wall does not.
+        let own = own.filter(|wall| wall.bounds.max.z > floor.storey.elevation + REACH / 2.0);
         measure(&mut board, survey, &cut, &gaps, Rect::around(own.map(|wall| wall.bounds.plan())));
     }
     let is_here = |place: Aabb| place.max.z > floor.storey.elevation - 0.01 && place.min.z < floor.storey.top() - 0.01;
