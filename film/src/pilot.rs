@@ -260,9 +260,10 @@ fn entrances(building: &Building, solids: &Solids) -> Vec<Entrance> {
         ground.elements.iter().filter(|e| e.kind == Kind::Room).map(|e| (&e.id, &**e)).collect();
     let entrance = |element: &Element| {
         let door =
-            element.opening().filter(|door| door.external && door.height > 1.75 && element.kind != Kind::Window)?;
+            element.opening().filter(|door| door.external && door.height > 1.55 && element.kind != Kind::Window)?;
         let beside = |side: f64| Threshold {
-            eye: (door.centre.truncate() + door.facing * side * (door.depth / 2.0 + 1.0)).extend(door.sill() + 1.6),
+            eye: (door.centre.truncate() + door.facing * side * (door.depth / 2.0 + 1.0))
+                .extend(door.sill() + (door.height - 0.25).min(1.6)),
             outwards: door.facing * side,
         };
         let openness =

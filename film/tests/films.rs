@@ -215,6 +215,20 @@ fn an_outer_wall_is_plastered_indoors_and_a_floor_underneath() {
 }
 
 #[test]
+fn the_camera_ducks_through_a_low_door() {
+    let beyond = r#"{"t":"band","centre":"A+22/1+3","direction":"east","length":2}"#;
+    for height in [1.9, 1.8, 1.6] {
+        let door = format!(r#"{{"t":"door","wall":"screen","height":{height}}}"#);
+        let (_, plan) = planned(&[HALL, NO_SPIN, SCREEN, &door, EAST, beyond]);
+        assert_well_flown(&plan, &door);
+        assert!(
+            poses(&plan).iter().all(|pose| pose.phase != Phase::Hop || (12.0..22.0).contains(&pose.eye.x)),
+            "{door}"
+        );
+    }
+}
+
+#[test]
 fn a_hop_with_no_inner_door_goes_out_and_round() {
     let beyond = r#"{"t":"band","centre":"A+22/1+3","direction":"east","length":2}"#;
     let (_, plan) = planned(&[HALL, NO_SPIN, SCREEN, EAST, beyond]);

@@ -18,6 +18,11 @@ const KNEE: f64 = 0.6;
 /// Metres above the floor within which a camera flies.
 const EYE: Range<f64> = 1.35..1.9;
 
+/// Metres above the floor. A camera ducks under a door head that is higher than the first, and
+/// where it must, under anything higher than the second.
+const LINTEL: f64 = 1.79;
+const STOOPED: f64 = 1.5;
+
 /// Metres below and above a level beyond which nothing matters to it.
 pub const REACH: Range<f64> = -STEP..EYE.end;
 
@@ -28,7 +33,7 @@ pub enum Gait {
     Person,
     /// A camera that keeps well away from everything, open door leaves included.
     Stroll,
-    /// A camera with no better way: it fits where a person does, and flies over low furniture.
+    /// A camera with no better way: it fits where a person does, flies over low furniture and ducks under ducts.
     Squeeze,
 }
 
@@ -48,8 +53,9 @@ impl Gait {
         match (self, kind) {
             (_, Kind::Room | Kind::Door | Kind::Opening | Kind::Railing | Kind::Marker | Kind::Paving) => None,
             (Self::Person, _) => is_fabric.then_some(STEP + 0.05..1.6),
+            (Self::Stroll, _) if is_wall(kind) => Some(STEP + 0.05..LINTEL),
             (Self::Stroll, _) => Some(if is_fabric { STEP + 0.05 } else { 0.3 }..EYE.end),
-            (Self::Squeeze, _) => Some(if is_fabric { STEP + 0.05 } else { EYE.start }..EYE.end),
+            (Self::Squeeze, _) => Some(if is_fabric { STEP + 0.05 } else { EYE.start }..STOOPED),
         }
     }
 
@@ -67,12 +73,20 @@ impl Gait {
     pub fn obstacles(self, element: &Element, z: f64) -> Vec<Ring> {
         let Some(heights) = self.blocked_by(element.kind) else { return Vec::new() };
         let heights = z + heights.start..z + heights.end;
+        // All that a stair has above the floor that it arrives at is its railing, which may be in the same mesh.
+        if element
+            .stair()
+            .and_then(|stair| stair.walk.last())
+            .is_some_and(|head| (head.z - z).abs() <= STEP && element.bounds.max.z < z + 1.4)
+        {
+            return Vec::new();
+        }
         if let Some(window) = element.opening() {
             // Any other has a wall under it.
             let is_low = window.sill() < z + KNEE + 0.05 && element.bounds.max.z > heights.start;
             return is_low.then(|| window.span().thickened(window.depth.max(0.02)).into()).into_iter().collect();
         }
-        let cuts: &[f64] = if self == Self::Person { &[z + KNEE] } else { &[z + KNEE, z + EYE.end - 0.1] };
+        let cuts: &[f64] = if self == Self::Person { &[z + KNEE] } else { &[z + KNEE, heights.end - 0.01] };
         let mut rings = Vec::new();
         for solid in element.parts.iter().filter(|part| part.role != Role::Railing).map(|part| &part.solid) {
             let bounds = solid.bounds();

@@ -26,7 +26,7 @@ const SIDE: i32 = 8;
 const RAYS: usize = 96;
 
 /// The light on a wall of an ordinary room.
-const USUAL: Vec3A = Vec3A::new(0.69, 0.68, 0.66);
+const USUAL: Vec3A = Vec3A::new(0.72, 0.71, 0.68);
 
 /// Metres from the eye between which the light fades to an even one.
 const FADE: [f32; 2] = [14.0, 24.0];
@@ -149,7 +149,7 @@ impl<'a> Glow<'a> {
             }
         }
         let share = Vec3A::from_vec4(sum) / sum.w / USUAL;
-        Some(gain(share.lerp(Vec3A::splat(share.element_sum() / 3.0), 0.4).max(Vec3A::splat(0.4)), 0.5).into())
+        Some(gain(share.lerp(Vec3A::splat(share.element_sum() / 3.0), 0.4).max(Vec3A::splat(0.4)), 0.6).into())
     }
 }
 

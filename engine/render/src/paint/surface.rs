@@ -134,7 +134,7 @@ impl<'a> Finish<'a> {
             let right = glow.gain(x.0[last], y.0[last], depth.0[last]) * Vec3A::from(self.shade);
             let along = (Lanes::RAMP - first as i32 as f32) * (1.0 / ((last - first).max(1) as i32 as f32));
             let [red, green, blue] = each!(i => softly_under_one(left[i] + along * (right[i] - left[i])); 0 1 2);
-            tint = Tint([red, green, blue, (1.0 - 0.35 * light.indoors).into()]);
+            tint = Tint([red, green, blue, (1.0 - 0.12 * light.indoors).into()]);
         }
         if let Some(slope) = self.slope {
             let sun = light.shadows.light(light.in_shadow_map(x, y, depth), slope, cover.above(0.0));

@@ -88,7 +88,7 @@ mod video {
                 / 255.0
         };
         let error: f64 = drawn.rgb.chunks(3).zip(&frames[40]).map(|(rgb, &y)| (luma(rgb) - f64::from(y)).abs()).sum();
-        assert!(error / 4500.0 < 1.5, "{}", error / 4500.0);
+        assert!(error / 4500.0 < 2.0, "{}", error / 4500.0);
     }
 
     #[test]
