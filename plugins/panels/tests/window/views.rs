@@ -22,6 +22,11 @@ fn a_dragged_grid_line_shows_at_once_and_is_one_step_to_undo() {
     let (text, bubble) = (person.text(), person.in_plan([2.235, 18.2]));
     let metre = person.in_plan([1.0, 0.0]) - person.in_plan([0.0, 0.0]);
 
+    assert_eq!(
+        person.drag_plan([5.0, 19.2], [5.5, 19.2]).text(),
+        text,
+        "a drag that misses, over the patio, moves nothing"
+    );
     person.pull(bubble, bubble + metre * 0.565);
     assert_eq!((lines(&person), person.text()), (vec![0.0, 2.8, 4.191], text.clone()));
     assert_eq!(lines(person.modify(Modifiers::SHIFT)), [0.0, 2.8, 4.756]);

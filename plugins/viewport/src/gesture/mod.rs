@@ -11,7 +11,7 @@ use std::sync::Arc;
 use egui::Pos2;
 use modeller_editor::desk::Desk;
 use modeller_geometry::{DVec2, Segment};
-use modeller_model::{Axis, Element, Id, Kind};
+use modeller_model::{Axis, Element, Id};
 
 pub use entry::{Entry, Purpose};
 pub use propose::{Mark, Proposal};
@@ -162,11 +162,9 @@ impl Stage {
     fn grab(&mut self, cursor: Cursor) -> Gesture {
         let (target, is_solid) = (self.hand.target.clone(), cursor.eye.is_solid());
         let is_selected = |element: &Element| self.selection.picks().iter().any(|pick| pick.covers(element));
-        // In 3D a drag turns the view, unless it takes hold of something that is already selected.
+        // A drag turns the 3D view, and over a floor selects a box, unless what it is on is already selected.
         let is_held = match &target {
-            Target::Element(element, _) if is_solid || element.room().is_some() || element.kind == Kind::Slab => {
-                is_selected(element)
-            }
+            Target::Element(element, _) if is_solid || target::is_floor(element) => is_selected(element),
             Target::Element(..) => cursor.eye.is_plan(),
             other => !matches!(other, Target::Nothing | Target::Bay(..)),
         };

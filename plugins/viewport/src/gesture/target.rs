@@ -133,6 +133,6 @@ impl Stage {
     }
 }
 
-fn is_floor(element: &Element) -> bool {
+pub(super) fn is_floor(element: &Element) -> bool {
     matches!(element.kind, Kind::Room | Kind::Slab | Kind::Paving)
 }

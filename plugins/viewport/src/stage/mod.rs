@@ -218,7 +218,7 @@ impl Stage {
             (.., Target::Bay(..)) => how(Desk::BayWidth),
             (.., Target::Handle(..)) => how(Desk::MoveCorner),
             (.., Target::Element(element, _)) => {
-                format!("{} {}", element.kind.name(), element.name.as_deref().unwrap_or(&element.id))
+                format!("{} `{}`", element.kind.name(), element.name.as_deref().unwrap_or(&element.id))
             }
             _ => about(self.tool.desk).into(),
         }
