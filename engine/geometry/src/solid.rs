@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, dvec2};
 
 use crate::boundary::boundary;
-use crate::{Aabb, Edge, Mesh, Plane, Prism, Region, Triangle, creases};
+use crate::{Aabb, Edge, Mesh, Plane, Prism, Region, Triangle, creases, triangle_normal};
 
 /// A body's form, apart from where it stands. What is derived from it is worked out once, on demand.
 #[derive(Debug)]
@@ -156,7 +156,9 @@ impl Solid {
     /// The plan that it covers, seen from above.
     pub fn shadow(&self) -> Region {
         if self.is_mesh() {
-            let flat = self.triangles().map(|corners| corners.map(DVec3::truncate));
+            // Faces that are all but plumb add nothing, and flatten to slivers that cross each other.
+            let facing = self.triangles().filter(|&corners| triangle_normal(corners).z.abs() > 0.01);
+            let flat = facing.map(|corners| corners.map(DVec3::truncate));
             Region::from_rings(flat.map(|[a, b, c]| if (b - a).perp_dot(c - a) < 0.0 { [a, c, b] } else { [a, b, c] }))
         } else {
             Region::from_rings(self.prisms().map(|prism| prism.ring))
