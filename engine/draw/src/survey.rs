@@ -169,7 +169,13 @@ impl<'a> Survey<'a> {
     pub fn title(&self, view: &View) -> String {
         match view {
             View::Section(section) if let Some(mark) = self.section_mark(&section.id) => {
-                format!("Section {mark}: {}", spoken(&section.id))
+                // A line with no id gets one from its coordinates.
+                let name = if section.id.starts_with("section/") {
+                    String::new()
+                } else {
+                    format!(": {}", spoken(&section.id))
+                };
+                format!("Section {mark}{name}")
             }
             _ => view.title(self.building),
         }

@@ -177,3 +177,9 @@ fn letters_that_the_font_lacks_are_an_advisory() {
     let advisories = sheets(&building, &[], Some("plan"), &()).unwrap().remove(0).advisories;
     assert!(matches!(&advisories[..], [advisory] if advisory.message.contains("居間")), "{advisories:?}");
 }
+
+#[test]
+fn a_section_with_no_id_goes_by_its_mark() {
+    let building = built(&format!(r#"{COTTAGE}{{"t":"section","from":[-1,2],"to":[9,2]}}"#));
+    assert_eq!(sheets(&building, &[], Some("section"), &()).unwrap()[0].title, "Section S1");
+}
