@@ -29,23 +29,17 @@ const COTTAGE: &str = r#"
 {"t":"window","id":"north","room":"living","side":"north","width":1.8}
 {"t":"roof","id":"top","on":"house","form":"gable","pitch":35}"#;
 
-const TWO_STOREYS: &str = r#"
-{"t":"grid","axis":"x","lines":["A","B","C"],"bays":[4,3]}
-{"t":"grid","axis":"y","lines":["1","2"],"bays":[8]}
-{"t":"storey","id":"ground","height":3}
-{"t":"storey","id":"upper","height":2.7}
-{"t":"footprint","id":"house","rect":["A/1","C/2"]}
-{"t":"room","id":"living","storey":"ground","rect":["A/1","B/2"],"use":"living"}
-{"t":"room","id":"hall","storey":"ground","rect":["B/1","C/2"],"use":"hall"}
-{"t":"room","id":"bed","storey":"upper","rect":["A/1","B/2"],"use":"bedroom"}
-{"t":"room","id":"landing","storey":"upper","rect":["B/1","C/2"],"use":"hall"}
-{"t":"stair","id":"stair","room":"hall","side":"east","up":"north"}
+const TWO_STOREYS: &str = concat!(
+    "\n",
+    include_str!("../../../../tests/fixtures/two-storeys.ndjson"),
+    r#"{"t":"stair","id":"stair","room":"hall","side":"east","up":"north"}
 {"t":"door","id":"front","room":"hall","side":"south","at":"B+1"}
 {"t":"door","id":"to-living","between":["hall","living"],"into":"living"}
 {"t":"door","id":"to-bed","between":["landing","bed"],"into":"bed"}
 {"t":"window","id":"living-window","room":"living","side":"south","width":1.8}
 {"t":"window","id":"bed-window","room":"bed","side":"north","width":1.8}
-{"t":"roof","id":"top","on":"house","form":"gable","pitch":35}"#;
+{"t":"roof","id":"top","on":"house","form":"gable","pitch":35}"#
+);
 
 const FRAME: &str = r#"
 {"t":"grid","axis":"x","lines":["A","B","C"],"bays":[6,6]}

@@ -25,17 +25,10 @@ const COTTAGE: &str = r#"
 {"t":"window","id":"north","room":"living","side":"north","width":1.8}
 "#;
 
-const TWO_STOREYS: &str = r#"
-{"t":"grid","axis":"x","lines":["A","B","C"],"bays":[4,3]}
-{"t":"grid","axis":"y","lines":["1","2"],"bays":[8]}
-{"t":"storey","id":"ground","height":3}
-{"t":"storey","id":"upper","height":2.7}
-{"t":"footprint","id":"house","rect":["A/1","C/2"]}
-{"t":"room","id":"living","storey":"ground","rect":["A/1","B/2"],"use":"living"}
-{"t":"room","id":"hall","storey":"ground","rect":["B/1","C/2"],"use":"hall"}
-{"t":"room","id":"bed","storey":"upper","rect":["A/1","B/2"],"use":"bedroom"}
-{"t":"room","id":"landing","storey":"upper","rect":["B/1","C/2"],"use":"hall"}
-{"t":"stair","id":"stair","room":"hall","side":"east","up":"north"}
+const TWO_STOREYS: &str = concat!(
+    "\n",
+    include_str!("../../../../tests/fixtures/two-storeys.ndjson"),
+    r#"{"t":"stair","id":"stair","room":"hall","side":"east","up":"north"}
 {"t":"door","id":"front","room":"hall","side":"south","at":"B+1"}
 {"t":"door","id":"to-living","between":["hall","living"],"into":"living"}
 {"t":"door","id":"to-bed","between":["landing","bed"],"into":"bed"}
@@ -43,7 +36,8 @@ const TWO_STOREYS: &str = r#"
 {"t":"window","id":"bed-window","room":"bed","side":"north","width":1.8}
 {"t":"roof","id":"top","on":"house","form":"gable","pitch":35}
 {"t":"section","id":"across","from":"A-1/1+3","to":"C+1/1+3"}
-"#;
+"#
+);
 
 fn built(text: &str) -> Building {
     let building = modeller_compile::compile(text);
