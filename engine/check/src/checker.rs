@@ -96,8 +96,11 @@ fn gather(building: &Building, storeys: &[Arc<Judged>], travel: &Travel) -> Repo
     let suites = storeys.iter().flat_map(|storey| &storey.suites);
     let mut advisories: Vec<Finding> = found().flat_map(|found| &found.advisories).cloned().collect();
     advisories.extend(storeys.iter().flat_map(|storey| &storey.unlit).cloned());
-    advisories.extend(unreachable::findings(suites.clone(), travel));
-    advisories.extend(suites.filter_map(|suite| travel::finding(suite, travel)));
+    let (unreachable, distant) = rayon::join(
+        || unreachable::findings(suites.clone(), travel),
+        || Vec::from_iter(suites.clone().filter_map(|suite| travel::finding(suite, travel))),
+    );
+    advisories.extend(unreachable.into_iter().chain(distant));
     advisories.extend(outside_site::finding(&Vec::from_iter(found().flat_map(|found| &found.trespasses))));
     // One cause gives one finding: what follows from a blocking fault waits until that is repaired.
     let is_incomplete = !building.left_out.is_empty() || building.findings.iter().any(loses_an_element);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use modeller_language::{Document, Entity, Level, Lines};
+use modeller_language::{Document, Entity, Entry, Level, Lines};
 use modeller_model::{Building, Code, Element, Id, Project, Storey};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,6 +32,8 @@ pub struct Compiler {
 #[derive(Default)]
 struct Run {
     context: Context,
+    /// What `items` holds, unless the building was too large to have any.
+    entries: Option<Arc<Vec<Entry>>>,
     items: Items,
     plans: Vec<Arc<Plan>>,
     settings: Vec<Arc<Setting>>,
@@ -62,13 +64,19 @@ struct Built {
 
 impl Compiler {
     pub fn compile(&mut self, document: &Document) -> Building {
-        let (excess, items) = rayon::join(|| budget::excess(document), || Items::of(document, document.entries()));
+        let last = self.last.take().unwrap_or_default();
+        let is_on_same_grid = last.context.lines == *document.lines() && last.context.levels == document.storeys();
+        let entries = last.entries.as_ref().filter(|_| is_on_same_grid);
+        let (excess, items) = match entries.and_then(|entries| last.items.revised(entries, document.entries())) {
+            Some(items) => (None, items),
+            None => rayon::join(|| budget::excess(document), || Items::of(document, document.entries())),
+        };
         let items = if excess.is_some() { Items::of(document, &[]) } else { items };
+        let entries = excess.is_none().then(|| document.shared_entries());
         let mut faults = Vec::from_iter(excess);
         let mut left_out = document.left_out().to_vec();
         left_out.extend(faults.iter().map(|fault| fault.finding.entity.clone()));
-        let last = self.last.take().unwrap_or_default();
-        let run = Run::new(document, &self.shapes, items, &last);
+        let run = Run { entries, ..Run::new(document, &self.shapes, items, &last) };
         let is_new = |&(i, built): &(usize, &Built)| {
             last.built.get(i).is_none_or(|old| !Arc::ptr_eq(&old.elements, &built.elements))
         };
@@ -242,7 +250,7 @@ fn kept(mut elements: Vec<Arc<Element>>, old: Option<&Arc<[Arc<Element>]>>) -> A
 
 impl Context {
     fn of(document: &Document) -> Self {
-        let materials = document.entries().iter().filter(|entry| matches!(*entry.entity, Entity::Material(_)));
+        let materials = document.unplaced().filter(|entry| matches!(*entry.entity, Entity::Material(_)));
         let may_make_walls = |id: &Id| {
             let kind = document.declared(id).and_then(|line| Some(line.get("t")?.as_str()?.to_lowercase()));
             let kind = kind.filter(|kind| Entity::NAMES.contains(&kind.as_str()));

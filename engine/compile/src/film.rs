@@ -17,7 +17,7 @@ pub fn films(maker: Maker<'_>) -> Vec<Film> {
         }
         _ => None,
     };
-    let mut films: Vec<Film> = entries.iter().filter_map(declared).collect();
+    let mut films: Vec<Film> = maker.document.unplaced().filter_map(declared).collect();
     if films.is_empty() {
         films.push(Film::default());
     }
@@ -46,5 +46,5 @@ pub fn sections(maker: Maker<'_>, faults: &mut Vec<Fault>) -> Vec<Section> {
         let line = line_of(maker, &Item::alone(entry), &section.from, &section.to).map_err(|fault| faults.push(fault));
         Some(Section { id: entry.id.clone(), line: line.ok()? })
     };
-    maker.document.entries().iter().filter_map(section).collect()
+    maker.document.unplaced().filter_map(section).collect()
 }

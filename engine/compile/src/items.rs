@@ -1,17 +1,19 @@
 //! Sorts a document's entries by storey, and by the stage that reads them.
 
+use std::sync::Arc;
+
 use modeller_language::{Document, Entity, Entry};
 
 use crate::maker::Item;
 use crate::rising::{Rising, rising};
 
 /// Each list has an entry for each storey.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Items {
-    pub plan: Vec<Vec<Item>>,
+    pub plan: Vec<Arc<Vec<Item>>>,
     pub rising: Vec<Vec<Rising>>,
-    pub shell: Vec<Vec<Item>>,
-    pub rest: Vec<Vec<Item>>,
+    pub shell: Vec<Arc<Vec<Item>>>,
+    pub rest: Vec<Arc<Vec<Item>>>,
     /// The lowest and highest that their own `z` and `height` fields go, from the floor.
     pub reaches: Vec<[f64; 2]>,
 }
@@ -41,7 +43,30 @@ impl Items {
                 reaches[storey] = [reaches[storey][0].min(low), reaches[storey][1].max(high)];
             }
         }
-        Self { rising: rising(document, &plan, &shell), plan, shell, rest, reaches }
+        let rising = rising(document, &plan, &shell);
+        let [plan, shell, rest] = [plan, shell, rest].map(|lists| lists.into_iter().map(Arc::new).collect());
+        Self { plan, rising, shell, rest, reaches }
+    }
+
+    /// These items of the entries `before`, as `now` has them, if all that differs is where some
+    /// openings are and how large. That cannot bring a building nearer to any limit.
+    pub fn revised(&self, before: &[Entry], now: &[Entry]) -> Option<Self> {
+        let is_in_place = |(old, new): (&Entry, &Entry)| old.id == new.id && Arc::ptr_eq(&old.storeys, &new.storeys);
+        if before.len() != now.len() || !before.iter().zip(now).all(is_in_place) {
+            return None;
+        }
+        let mut items = self.clone();
+        for (old, new) in before.iter().zip(now).filter(|(old, new)| !Arc::ptr_eq(&old.entity, &new.entity)) {
+            let [was, is] = [old, new].map(|entry| entry.entity.aperture().map(|it| (it.at.len(), it.count)));
+            if was? != is? {
+                return None;
+            }
+            for &storey in new.storeys.iter() {
+                let list = Arc::make_mut(items.rest.get_mut(storey)?);
+                list.iter_mut().find(|item| item.id == new.id)?.entity = new.entity.clone();
+            }
+        }
+        Some(items)
     }
 }
 

@@ -36,6 +36,9 @@ impl Item {
     }
 }
 
+/// This lets two lists of items that are one `Arc` be found equal without reading them.
+impl Eq for Item {}
+
 impl PartialEq for Item {
     fn eq(&self, other: &Self) -> bool {
         let place = |item: &Self| (item.storeys, item.is_lowest, item.is_highest);

@@ -14,7 +14,7 @@ fn omitted(entry: &Entry) -> Option<&str> {
 }
 
 pub fn ids(document: &Document) -> FxHashSet<Id> {
-    document.entries().iter().filter_map(omitted).map(Id::new).collect()
+    document.unplaced().filter_map(omitted).map(Id::new).collect()
 }
 
 /// Judges one storey's elements, and notes those that it leaves out.
@@ -47,5 +47,5 @@ pub fn strays<'a>(document: &'a Document, found: impl Iterator<Item = &'a Id>) -
         let fix = Fix { put: Vec::new(), remove: vec![entry.id.to_string()] };
         Some(Finding::new(Code::UnknownReference, &entry.id, message, hint).field("element").fix(fix).into())
     };
-    document.entries().iter().filter_map(stray).collect()
+    document.unplaced().filter_map(stray).collect()
 }

@@ -33,7 +33,7 @@ pub struct Storeys<'a> {
     pub document: &'a Document,
     pub shapes: &'a Shapes,
     pub plans: &'a [Arc<Plan>],
-    pub items: &'a [Vec<Item>],
+    pub items: &'a [Arc<Vec<Item>>],
 }
 
 impl<'a> Storeys<'a> {

@@ -19,7 +19,7 @@ const TREE_HEIGHT: f64 = 6.0;
 const HEDGE_HEIGHT: f64 = 1.0;
 
 pub fn lot(maker: Maker<'_>, faults: &mut Vec<Fault>) -> Option<Site> {
-    maker.document.entries().iter().find_map(|entry| {
+    maker.document.unplaced().find_map(|entry| {
         let Entity::Site(site) = &*entry.entity else { return None };
         let outline = Region::from(polygon(maker, &Item::alone(entry), faults)?);
         Some(Site { id: entry.id.clone(), buildable: outline.offset(-site.setback), outline })

@@ -46,10 +46,11 @@ impl Building {
 
     /// The storey with rooms 1 m high or more, or failing that any storey, whose floor is nearest Z = 0.
     pub fn ground_storey(&self) -> Option<&Storey> {
-        let rank = |storey: &Storey| {
-            (!storey.elements.iter().any(|e| e.kind == Kind::Room && e.bounds.size().z >= 1.0), storey.elevation.abs())
-        };
-        self.storeys.iter().min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
+        let mut storeys: Vec<&Storey> = self.storeys.iter().collect();
+        storeys.sort_by(|a, b| a.elevation.abs().total_cmp(&b.elevation.abs()));
+        let has_rooms =
+            |storey: &&&Storey| storey.elements.iter().any(|e| e.kind == Kind::Room && e.bounds.size().z >= 1.0);
+        storeys.iter().find(has_rooms).or(storeys.first()).copied()
     }
 
     /// Of every element, paving and planting included.

@@ -186,7 +186,7 @@ impl Pipeline {
         setting: Setting,
     ) -> Result<Arc<Snapshot>, Refusal> {
         let document = like.map_or_else(|| Document::parse(text.clone()), |like| like.document.reparse(text.clone()));
-        let links = document.entries().iter().filter_map(|entry| match &*entry.entity {
+        let links = document.unplaced().filter_map(|entry| match &*entry.entity {
             Entity::Link(link) => Some(Link::find(&entry.id, &link.file, setting.folder, setting.origin)),
             _ => None,
         });

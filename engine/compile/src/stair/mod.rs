@@ -51,7 +51,7 @@ pub fn ascents<'a>(
     faults: &mut Vec<Fault>,
 ) -> Vec<Ascent<'a>> {
     let mut ascents = Vec::new();
-    for item in &storeys.items[storey] {
+    for item in storeys.items[storey].iter() {
         let placed = match &*item.entity {
             Entity::Stair(_) if item.storeys > 1 && item.is_highest => continue,
             Entity::Stair(stair) => match storeys.plans[storey].space(&stair.room) {

@@ -77,3 +77,18 @@ fn the_number_of_threads_makes_no_difference() {
     };
     assert!(with(1) == with(4));
 }
+
+#[test]
+fn an_opening_that_is_resized_or_repeated_compiles_as_it_would_afresh() {
+    let text = |fields: &str| {
+        format!("{TWO_STOREYS}\n{{\"t\":\"window\",\"footprint\":\"house\",\"side\":\"west\",{fields}}}")
+    };
+    let (mut document, mut compiler) = (Document::parse(text(r#""width":1"#)), Compiler::default());
+    let mut before = compiler.compile(&document);
+    for fields in [r#""width":2"#, r#""width":20"#, r#""count":3"#, r#""count":3,"sill":0.5"#] {
+        document = document.reparse(text(fields));
+        let after = compiler.compile(&document);
+        assert!(after != before && after == compile(document.text()), "{fields}");
+        before = after;
+    }
+}

@@ -137,7 +137,7 @@ impl Linker {
 }
 
 pub(crate) fn links(document: &Document) -> impl Iterator<Item = (&Id, &Link)> {
-    document.entries().iter().filter_map(|entry| match &*entry.entity {
+    document.unplaced().filter_map(|entry| match &*entry.entity {
         Entity::Link(link) => Some((&entry.id, &**link)),
         _ => None,
     })

@@ -100,6 +100,16 @@ impl Document {
         &self.settled.entries
     }
 
+    /// The few entries that stand on no storey: the site, sections, films, materials, links and the like.
+    pub fn unplaced(&self) -> impl Iterator<Item = &Entry> + Clone {
+        self.entries().iter().filter(|entry| entry.storeys.is_empty())
+    }
+
+    /// [`Self::entries`], to keep for comparing with a later document's.
+    pub fn shared_entries(&self) -> Arc<Vec<Entry>> {
+        self.settled.entries.clone()
+    }
+
     pub fn entry(&self, id: &str) -> Option<&Entry> {
         let index = match self.declared.get(id) {
             Some(&row) => self.settled.entry_of_row[row]?,

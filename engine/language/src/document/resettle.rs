@@ -23,7 +23,7 @@ impl Document {
             }
         }
         let mut settled = self.settled.clone();
-        changes.into_iter().for_each(|(entry, entity)| settled.entries[entry].entity = entity);
+        changes.into_iter().for_each(|(entry, entity)| Arc::make_mut(&mut settled.entries)[entry].entity = entity);
         rows.iter_mut()
             .zip(&self.rows)
             .filter(|(new, old)| new.id != old.id)
