@@ -15,10 +15,6 @@ pub use modeller_viewport::theme::sentence;
 /// The width of the names in a form.
 const NAMES: f32 = 86.0;
 
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn title(ui: &mut Ui, words: &str) {
     ui.add(egui::Label::new(RichText::new(words).font(strong(measures().text + 1.5))).truncate());
 }

@@ -1,13 +1,14 @@
 //! The bottom line: what the pointer can do, the jobs that are running, and the findings' count.
 
 use egui::{Label, Margin, Panel, ProgressBar, RichText, Ui};
+use modeller_editor::counted;
 use modeller_editor::desk::Desk;
 use modeller_viewport::theme::{colours, icon};
 
 use crate::bench::Bench;
 use crate::control::{Control, Tone};
 use crate::desktop::{Notice, Shell};
-use crate::widgets::{at_right, bar, counted, sentence};
+use crate::widgets::{at_right, bar, sentence};
 
 /// Seconds. A job that is over sooner is not mentioned.
 const NOTICEABLE: f64 = 0.3;

@@ -2,6 +2,7 @@
 
 use egui::{Id as Widget, Ui};
 use itertools::Itertools;
+use modeller_editor::counted;
 use modeller_editor::desk::Desk;
 use modeller_language::{EntitySpec, FieldSpec, format_area};
 use modeller_model::{Element, Id};
@@ -13,7 +14,7 @@ use super::facts::measurements;
 use crate::bench::Bench;
 use crate::control::{Control, Tone};
 use crate::field::{Field, length, typed};
-use crate::widgets::{at_right, counted, fact, named, note, section, sentence, title};
+use crate::widgets::{at_right, fact, named, note, section, sentence, title};
 
 /// Points beside a field, for the button that resets it.
 const RESET: f32 = 28.0;

@@ -5,15 +5,15 @@ use std::path::Path;
 
 use egui::{CollapsingHeader, DragValue, Id, Label, ProgressBar, RichText, TextEdit, Ui};
 use modeller_drafter::{Board, Brief, Hosts, Job, Key, Phase, Reference, Session, Settings, replay};
-use modeller_editor::Refusal;
 use modeller_editor::desk::Desk;
+use modeller_editor::{Refusal, counted};
 use modeller_viewport::Order;
 use modeller_viewport::theme::colours;
 
 use crate::bench::Bench;
 use crate::control::{Control, Tone};
 use crate::desktop::Notice;
-use crate::widgets::{Line, counted, fact, named, note, section, sentence, text_field, title};
+use crate::widgets::{Line, fact, named, note, section, sentence, text_field, title};
 
 pub struct Studio {
     brief: Brief,
