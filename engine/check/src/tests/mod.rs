@@ -16,18 +16,15 @@ use crate::{Checker, Comparison, Report, Touched, compare};
 
 const GROUND: &str = r#"{"t":"storey","id":"ground","height":3}"#;
 
-const COTTAGE: &str = r#"
-{"t":"grid","axis":"x","lines":["A","B","C"],"bays":[4.2,3.6]}
-{"t":"grid","axis":"y","lines":["1","2"],"bays":[6]}
-{"t":"storey","id":"ground","height":3}
-{"t":"footprint","id":"house","rect":["A/1","C/2"]}
-{"t":"room","id":"living","rect":["A/1","B/2"],"use":"living"}
-{"t":"room","id":"bed","rect":["B/1","C/2"],"use":"bedroom"}
-{"t":"door","id":"front","room":"living","side":"south","into":"living"}
+const COTTAGE: &str = concat!(
+    "\n",
+    include_str!("../../../../tests/fixtures/two-rooms.ndjson"),
+    r#"{"t":"door","id":"front","room":"living","side":"south","into":"living"}
 {"t":"door","id":"inner","between":["living","bed"],"into":"bed"}
 {"t":"window","id":"east","room":"bed","side":"east","width":1.8}
 {"t":"window","id":"north","room":"living","side":"north","width":1.8}
-{"t":"roof","id":"top","on":"house","form":"gable","pitch":35}"#;
+{"t":"roof","id":"top","on":"house","form":"gable","pitch":35}"#
+);
 
 const TWO_STOREYS: &str = concat!(
     "\n",

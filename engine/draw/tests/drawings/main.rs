@@ -12,18 +12,15 @@ use modeller_draw::{Drawing, Figure, Layer, Options, Pen, View, draw};
 use modeller_geometry::Segment;
 use modeller_model::Building;
 
-const COTTAGE: &str = r#"
-{"t":"grid","axis":"x","lines":["A","B","C"],"bays":[4.2,3.6]}
-{"t":"grid","axis":"y","lines":["1","2"],"bays":[6]}
-{"t":"storey","id":"ground","height":3}
-{"t":"footprint","id":"house","rect":["A/1","C/2"]}
-{"t":"room","id":"living","rect":["A/1","B/2"],"use":"living"}
-{"t":"room","id":"bed","rect":["B/1","C/2"],"use":"bedroom"}
-{"t":"door","id":"front","room":"living","side":"south"}
+const COTTAGE: &str = concat!(
+    "\n",
+    include_str!("../../../../tests/fixtures/two-rooms.ndjson"),
+    r#"{"t":"door","id":"front","room":"living","side":"south"}
 {"t":"door","id":"inner","between":["living","bed"],"into":"bed"}
 {"t":"window","id":"east","room":"bed","side":"east","width":1.8}
 {"t":"window","id":"north","room":"living","side":"north","width":1.8}
-"#;
+"#
+);
 
 const TWO_STOREYS: &str = concat!(
     "\n",

@@ -193,23 +193,18 @@ pub fn assert_near(found: f64, expected: f64) {
     assert!((found - expected).abs() < 1e-4, "{found} is not {expected}");
 }
 
-pub const HOUSE: &str = r#"{"t":"project","name":"Küche's 居間"}
-{"t":"grid","axis":"x","lines":["A","B","C"],"bays":[4,3]}
-{"t":"grid","axis":"y","lines":["1","2"],"bays":[8]}
-{"t":"storey","id":"ground","height":3}
-{"t":"storey","id":"upper","height":2.7}
-{"t":"footprint","id":"house","rect":["A/1","C/2"]}
-{"t":"room","id":"living","storey":"ground","rect":["A/1","B/2"],"use":"living"}
-{"t":"room","id":"hall","storey":"ground","rect":["B/1","C/2"],"use":"hall"}
-{"t":"room","id":"bed","storey":"upper","rect":["A/1","B/2"],"use":"bedroom"}
-{"t":"room","id":"landing","storey":"upper","rect":["B/1","C/2"],"use":"hall"}
-{"t":"stair","id":"stair","room":"hall","side":"east","up":"north"}
+pub const HOUSE: &str = concat!(
+    r#"{"t":"project","name":"Küche's 居間"}"#,
+    "\n",
+    include_str!("../../../../tests/fixtures/two-storeys.ndjson"),
+    r#"{"t":"stair","id":"stair","room":"hall","side":"east","up":"north"}
 {"t":"door","id":"front","room":"hall","side":"south","at":"B+1","hinge":"right"}
 {"t":"door","id":"inner","between":["hall","living"],"into":"living"}
 {"t":"window","id":"south","room":"living","side":"south","width":1.8}
 {"t":"window","id":"north","room":"bed","side":"north","width":1.8}
 {"t":"roof","id":"top","on":"house","form":"gable","pitch":35}
-"#;
+"#
+);
 
 /// [`HOUSE`], compiled, and as this crate exports it.
 pub fn house() -> (Building, Vec<u8>) {
